@@ -21,14 +21,14 @@ from .locations import replacing as replacing
 from .media.frame import Frame as Frame
 from .media.sound import samples as samples
 from .media.video import frames as frames
+from .papers import Paper as Paper
+from .papers import PublishedRow as PublishedRow
 from .protocol import Download as Download
 from .protocol import Example as Example
 from .protocol import Fold as Fold
 from .protocol import Protocol as Protocol
 from .protocol import Source as Source
 from .protocol import leave_one_group_out as leave_one_group_out
-from .published import Paper as Paper
-from .published import PublishedRow as PublishedRow
 from .recording import GAZE_OBJECTS as GAZE_OBJECTS
 from .recording import SCREEN as SCREEN
 from .recording import TABLE as TABLE
@@ -48,7 +48,7 @@ from .result import Result as Result
 from .running.extraction import extract as extract
 from .running.runner import run as run
 from .scores import Scores as Scores
-from .scoring.settings import Settings as Settings
+from .settings import Settings as Settings
 from .store import Entry as Entry
 from .store import Store as Store
 from .system import System as System

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from .arrays import Bools, Regions
 from .errors import some
-from .published import Paper
+from .papers import Paper
 from .recording import Recording
-from .scoring.settings import Settings
+from .settings import Settings
 from .turns import Turns
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from . import registry
-from .published import Paper, PublishedRow
+from .papers import Paper, PublishedRow
 from .report.table import Cell, Column, Table
 from .report.wording import METRICS
 from .result import Result

@@ -5,10 +5,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from .errors import some
-from .published import Paper
+from .papers import Paper
 from .recording import Input
-from .scoring.settings import Settings
 from .scoring.tally import Breakdown, Tally, rates
+from .settings import Settings
 
 
 class _Stored(BaseModel):

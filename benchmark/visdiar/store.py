@@ -14,6 +14,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from . import formats, registry, scoring
+from .degradation import reapply
 from .errors import InputError, VisdiarError, some, unknown
 from .locations import data_roots, replacing
 from .protocol import Protocol
@@ -75,8 +76,6 @@ class Entry:
 
     def restore(self, whole: Protocol) -> Protocol | None:
         """`whole` with this result's recordings and degradation, if that gives its signature."""
-        from .robustness import reapply
-
         task = self.result.task
         protocol = whole.testing(self.result.recordings)
         protocol = reapply(protocol, task.variant) if task.variant else protocol

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..groups import connected
-from ..scoring.regions import union
+from ..regions import union
 from .manifest_keys import MANIFEST
 from .media_types import media_type
 from .pairing import media_of

@@ -7,8 +7,8 @@ from ..arrays import Regions
 from ..errors import InputError, some, unknown
 from ..protocol import Example, Fold, Protocol, leave_one_group_out
 from ..recording import GAZE_OBJECTS, Microphone, Person, Recording, View
-from ..scoring.regions import ALL_TIME, without
-from ..scoring.settings import Settings
+from ..regions import ALL_TIME, without
+from ..settings import Settings
 from ..turns import Turns
 from .manifest_files import NOWHERE, TurnFiles, locate
 from .manifest_keys import MANIFEST, DatasetKeys, RecordingKeys, read_keys

@@ -21,7 +21,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from ..arrays import Floats
-from ..scoring.regions import union
+from ..regions import union
 from ..turns import Turns
 from .rows import Contents, by_recording
 from .text import MOST_SECONDS, bad_line, number, read_text

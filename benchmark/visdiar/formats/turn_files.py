@@ -6,7 +6,7 @@ from pathlib import Path
 from ..arrays import Regions
 from ..errors import InputError
 from ..locations import replacing
-from ..scoring.regions import union
+from ..regions import union
 from ..turns import Turns
 from .rows import Contents, joined
 from .rttm import read_rttm, write_rttm

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from ..arrays import Regions
 from ..errors import InputError
-from ..scoring.regions import union
+from ..regions import union
 from .text import Paths, bad_line, find_files, number, read_text
 
 

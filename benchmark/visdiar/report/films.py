@@ -24,7 +24,7 @@ def films_of(protocol: Protocol, warn: Callable[[str], None]) -> dict[str, Path]
 
 
 def _film(protocol: Protocol, example: Example) -> Path:
-    from ..running.fingerprints import digest
+    from ..digests import digest
 
     [recording] = running.ready(protocol, [example.recording.only({"video"})])
     path = cache_folder() / "films" / f"{digest(recording, protocol.caveat)}.mp4"

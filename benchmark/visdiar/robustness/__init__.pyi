@@ -1,5 +1,5 @@
+from ..degradation import degrade as degrade
+from ..degradation import reapply as reapply
 from .curves import Curves as Curves
 from .curves import Point as Point
-from .degrading import degrade as degrade
-from .degrading import reapply as reapply
 from .sweeping import sweep as sweep

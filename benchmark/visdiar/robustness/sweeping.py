@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Iterator, Mapping, Sequence
 
 from .. import registry
+from ..degradation import degrade
 from ..errors import InputError, MediaError, MissingData, Unsupported, some
 from ..protocol import Protocol
 from ..recording import Input
@@ -13,7 +14,6 @@ from ..running.batch import NotRun, run_each
 from ..running.readiness import ready
 from ..running.runner import Dataset, Runner
 from .curves import Curves, Point
-from .degrading import degrade
 
 HEIGHTS = (160.0, 80.0, 40.0, 30.0, 20.0)
 LOSSES = (0.25, 0.5, 0.75, 1.0)

@@ -14,11 +14,11 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from .. import registry
+from ..digests import digest
 from ..errors import InputError, unknown
 from ..recording import INPUTS
 from ..result import Method
 from ..system import System
-from .fingerprints import digest
 from .worker import blamed
 
 

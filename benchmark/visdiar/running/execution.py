@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache, partial
 
 from .. import scoring
+from ..digests import digest
 from ..errors import Unsupported, some
 from ..protocol import Example, Fold, Protocol
 from ..scores import Scores
@@ -12,7 +13,7 @@ from ..turns import Turns
 from . import steps
 from .configuring import system_name
 from .extraction import Request, by_camera, decode
-from .fingerprints import digest, weight_files
+from .fingerprints import weight_files
 from .planning import Plan
 from .readiness import prepare
 from .steps import Model, Prediction

@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from ..digests import digest
 from ..feature import Feature, Series
 from ..locations import cache_folder, replacing
 from ..recording import Recording, View
 from ..registry import BUILT_IN
-from .fingerprints import digest, source_digest
+from .fingerprints import source_digest
 from .usage import Usage, measured
 
 CHUNK = 4096

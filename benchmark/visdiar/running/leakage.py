@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cache
 
+from ..digests import file_digest
 from ..errors import some
 from ..protocol import Example, Fold, Protocol
-from .fingerprints import file_digest
 
 
 def training_fold(protocol: Protocol) -> Fold:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .. import media
+from ..digests import file_digest
 from ..errors import MediaError, MissingData
 from ..protocol import Example, Protocol
 from ..recording import Input, Recording
-from .fingerprints import file_digest
 from .pool import Job
 from .worker import Failure
 from .workshop import Workshop

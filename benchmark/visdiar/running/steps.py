@@ -10,6 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 import cloudpickle
 
+from ..digests import digest, file_digest
 from ..errors import InputError, some
 from ..locations import cache_folder, replacing
 from ..protocol import Example
@@ -18,7 +19,7 @@ from ..scores import Scores
 from ..system import System
 from ..turns import Turns
 from .extraction import feature_usage, recorded_requests, use_weights
-from .fingerprints import changed, digest, file_digest, source_digest, source_files, weight_files
+from .fingerprints import changed, source_digest, source_files, weight_files
 from .usage import Usage, measured
 
 _loaded: dict[str, System] = {}

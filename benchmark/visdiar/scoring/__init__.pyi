@@ -1,3 +1,6 @@
+from ..regions import union as union
+from ..regions import without as without
+from ..settings import Settings as Settings
 from . import metrics as metrics
 from .counting import tally_recording as tally_recording
 from .decision import Decision as Decision
@@ -9,9 +12,6 @@ from .files import Scorecard as Scorecard
 from .files import score_files as score_files
 from .one_at_a_time import floor as floor
 from .precision_recall import average_precision as average_precision
-from .regions import union as union
-from .regions import without as without
-from .settings import Settings as Settings
 from .signature import protocol_signature as protocol_signature
 from .statistics import FEWEST_MEETINGS as FEWEST_MEETINGS
 from .statistics import Comparison as Comparison

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Bools, Regions
+from ..settings import Settings
 from ..turns import PRECISION, Turns
-from .settings import Settings
 from .sweep import Sweep
 from .tally import Detection, Errors, PersonTally, Tally
 

@@ -10,9 +10,9 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..protocol import Example
 from ..scores import Scores
+from ..settings import Settings
 from ..turns import PRECISION, Turns
 from .score_rows import Rows, score_rows
-from .settings import Settings
 
 _WINDOWS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0)
 _THRESHOLDS = 256

@@ -12,9 +12,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Regions
 from ..protocol import Example
+from ..regions import union
+from ..settings import Settings
 from ..turns import Turns
-from .regions import union
-from .settings import Settings
 from .sweep import Spans, Sweep, overlapping, running_sum
 from .tally import Breakdown, Errors
 

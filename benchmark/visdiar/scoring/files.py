@@ -8,10 +8,10 @@ from ..formats.rows import Contents
 from ..formats.text import Paths
 from ..formats.turn_files import read_contents
 from ..formats.uem import read_uem
+from ..regions import ALL_TIME, without
+from ..settings import Settings
 from ..turns import Turns
 from .counting import tally_recording
-from .regions import ALL_TIME, without
-from .settings import Settings
 from .signature import reference_digest, signature_line
 from .tally import Tally, rates
 

@@ -14,9 +14,9 @@ from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics import base, detection, diarization, identification
 
 from ..arrays import Regions
+from ..settings import Settings
 from ..turns import Turns
 from .counting import count_covered, count_detection, count_errors, count_people, count_pure
-from .settings import Settings
 from .sweep import Sweep
 from .tally import Detection, Errors, jaccard_fraction, mean_f_fraction, miscount
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from itertools import combinations
 
 from ..protocol import Example, Protocol
+from ..settings import Settings
 from ..turns import Turns
 from .counting import count_detection
-from .settings import Settings
 from .sweep import Sweep
 from .tally import percent
 

@@ -7,8 +7,8 @@ from scipy.optimize import linear_sum_assignment
 
 from ..protocol import Example
 from ..scores import Scores
+from ..settings import Settings
 from .score_rows import score_rows
-from .settings import Settings
 from .tally import percent
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..protocol import Example
 from ..scores import Scores
+from ..settings import Settings
 from ..turns import Turns
-from .settings import Settings
 from .sweep import Sweep, running_sum
 
 

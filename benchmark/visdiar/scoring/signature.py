@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import Floats, Regions
 from ..protocol import Protocol
+from ..regions import ALL_TIME, union
+from ..settings import Settings
 from ..turns import Turns
-from .regions import ALL_TIME, union
-from .settings import Settings
 
 RULES = 1
 """The version of the scoring rules. It rises only when a number changes."""

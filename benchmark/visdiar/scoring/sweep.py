@@ -11,9 +11,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Regions
 from ..errors import InputError
+from ..regions import ALL_TIME
+from ..settings import Settings
 from ..turns import PRECISION, Turns
-from .regions import ALL_TIME
-from .settings import Settings
 
 MOST_PAIRS = 50_000_000
 """Of overlapping turns, and of people with labels, in one recording."""

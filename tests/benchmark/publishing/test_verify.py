@@ -8,7 +8,7 @@ import pytest
 
 from visdiar import InputError, Store, load_protocol
 from visdiar.formats import write_turns
-from visdiar.published import Paper, PublishedRow
+from visdiar.papers import Paper, PublishedRow
 from visdiar.publishing import Declaration, submit, verify
 from visdiar.report import leaderboard
 from visdiar.scoring import counting

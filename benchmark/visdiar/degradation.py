@@ -5,9 +5,9 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from ..errors import InputError
-from ..protocol import Example, Fold, Protocol
-from ..recording import Microphone, Recording, View
+from .errors import InputError
+from .protocol import Example, Fold, Protocol
+from .recording import Microphone, Recording, View
 
 BLOCK_SECONDS = 30.0
 """Each such block of a recording loses the same share of its sound, in one stretch."""

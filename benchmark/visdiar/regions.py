@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Regions
+from .arrays import Regions
 
 ALL_TIME: Regions = np.array([[0.0, np.inf]])
 
