@@ -44,12 +44,12 @@ from .recording import View as View
 from .registry import load_protocol as load_protocol
 from .registry import load_system as load_system
 from .reproduction import reproduce as reproduce
-from .result import Result as Result
+from .results.result import Result as Result
+from .results.store import Entry as Entry
+from .results.store import Store as Store
 from .running.extraction import extract as extract
 from .running.runner import run as run
 from .scores import Scores as Scores
 from .settings import Settings as Settings
-from .store import Entry as Entry
-from .store import Store as Store
 from .system import System as System
 from .turns import Turns as Turns

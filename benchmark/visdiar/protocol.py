@@ -42,6 +42,16 @@ class Example:
         inside: Bools = np.searchsorted(self.scored.ravel(), times, "right") % 2 == 1
         return inside
 
+    def last_scored_turn(self) -> float:
+        """When the last turn inside the scored regions ends."""
+        parts = (self.reference.crop(start, end) for start, end in self.scored)
+        return max((float(part.ends.max()) for part in parts if len(part)), default=0.0)
+
+    def without_media(self) -> Recording:
+        """The recording with no inputs. If its end is unknown, it ends where scoring does."""
+        known = [self.last_scored_turn(), *self.scored[np.isfinite(self.scored)]]
+        return self.recording.only(()).ending(known)
+
 
 @dataclass(frozen=True, eq=False)
 class Fold:

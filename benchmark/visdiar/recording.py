@@ -1,7 +1,7 @@
 """What a system may see of one session. All times are seconds on the media's clock."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
@@ -118,6 +118,12 @@ class Recording:
         """Edges of steps of 1/`rate` seconds from start to end; the last step may be shorter."""
         steps = max(1, math.ceil((self.end - self.start) * rate - 1e-6))
         return np.minimum(self.start + np.arange(steps + 1) / rate, self.end)
+
+    def ending(self, lengths: Iterable[float]) -> Self:
+        """With the greatest of these lengths as its end, unless it has one already."""
+        if math.isfinite(self.end):
+            return self
+        return replace(self, end=float(max(lengths, default=self.start)))
 
     def only(self, inputs: Collection[Input]) -> Self:
         """Without every other input."""

@@ -8,7 +8,7 @@ from . import registry
 from .papers import Paper, PublishedRow
 from .report.table import Cell, Column, Table
 from .report.wording import METRICS
-from .result import Result
+from .results.result import Result
 from .running import NotRun, Runner, configure, run_each
 from .running.runner import Dataset
 from .scoring import rates

@@ -7,9 +7,9 @@ import visdiar
 from visdiar import Store, Turns
 from visdiar.formats import write_turns
 from visdiar.report import compare, write_comparison, write_site
-from visdiar.result import Cost, Method
+from visdiar.results.result import Cost, Method
+from visdiar.results.store import Whereabouts
 from visdiar.running import evaluate
-from visdiar.store import Whereabouts
 
 
 def conversation(seconds, seed=0, turn=3.0, people=("Ana", "Ben")):

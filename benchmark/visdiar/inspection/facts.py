@@ -11,7 +11,6 @@ from .. import media, scoring
 from ..errors import MediaError
 from ..protocol import Example, Protocol
 from ..recording import INPUTS, Recording
-from ..running.readiness import without_media
 from ..scoring import Settings, percent
 
 
@@ -104,7 +103,7 @@ def _counts(files: Sequence[Path], present: Collection[Path]) -> dict[str, int]:
 
 def _annotated(example: Example, role: str) -> RecordingFacts:
     seen = _seen(example.recording, role)
-    end = example.recording.start + seen.seconds if seen.seconds else without_media(example).end
+    end = example.recording.start + seen.seconds if seen.seconds else example.without_media().end
     scored = scoring.union(np.where(np.isfinite(example.scored), example.scored, end))
     seconds, turns = float(np.diff(scored).sum()), example.reference
     tally = scoring.tally_recording(turns, turns, scored, Settings(), named=True)

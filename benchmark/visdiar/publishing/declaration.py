@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .. import registry, running
+from .. import registry
 from ..errors import InputError, some, unknown
 from ..protocol import Fold, Protocol
 from ..recording import INPUTS
 from ..report.text import is_link, public
-from ..result import Method
+from ..results import leakage
+from ..results.result import Method
 
 OWN_FOLDS = "folds"
 """Declares training on the protocol's own training folds."""
@@ -70,7 +71,7 @@ def declared_leaks(
         if each == OWN_FOLDS:
             folds += protocol.folds
         elif each in registry.names("dataset") or (folders and _is_folder(each)):
-            learnt = running.training_fold(registry.load_protocol(each, data))
+            learnt = leakage.training_fold(registry.load_protocol(each, data))
             folds.append(replace(learnt, test=protocol.tests))
         else:
             words.append(each)
@@ -82,7 +83,7 @@ def declared_leaks(
         for name in tested
         if re.search(r"\D\d|\d\D", name) and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
     )
-    leaks = *running.leaks(folds), *[f"recordings {some(named, 3)}"] * bool(named)
+    leaks = *leakage.leaks(folds), *[f"recordings {some(named, 3)}"] * bool(named)
     return leaks, list(map(public, words))
 
 

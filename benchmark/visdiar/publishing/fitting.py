@@ -9,7 +9,7 @@ import numpy as np
 from .. import scoring
 from ..errors import InputError, some
 from ..protocol import Example, Protocol
-from ..result import Method
+from ..results.result import Method
 from ..scores import Scores
 from ..scoring.files import match_recordings
 from ..turns import Turns

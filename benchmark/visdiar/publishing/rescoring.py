@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import running
 from ..protocol import Protocol
-from ..result import Result, Task
+from ..results.evaluation import describe_task, evaluate
+from ..results.result import Result, Task
 from ..scoring import Tally, tally_recording
 from ..turns import Turns
 from .stock import own_figures, stock_figures
@@ -37,7 +37,7 @@ def rescore(result: Result, protocol: Protocol, outputs: Mapping[str, Turns]) ->
                 for key, value in stock.items()
                 if not abs(stored.get(key, math.nan) - value) <= _STOCK_TOLERANCE
             ]
-    again = running.evaluate(protocol, outputs, name=result.name, method=result.method)
+    again = evaluate(protocol, outputs, name=result.name, method=result.method)
     dump, true = (each.model_dump(include={"recordings", "breakdown"}) for each in (result, again))
     return faults or [*_task_faults(result.task, again.task), *differences(dump, true)]
 
@@ -50,7 +50,7 @@ def check_without_outputs(result: Result, protocol: Protocol) -> list[str]:
         figures = tally.reference, tally.speech.reference, tally.overlap.reference
         return {"reference": figures, "people": people}
 
-    task = running.describe_task(protocol)
+    task = describe_task(protocol)
     stored = {
         id: [e.meeting, e.group, of_reference(e.tally)] for id, e in result.recordings.items()
     }

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..errors import some
 from ..report import Column, Table, leaderboard
-from ..result import Result
+from ..results.result import Result
 
 UNCHECKABLE = (
     "Never checked: that the outputs come from the system described; its declared inputs, training "

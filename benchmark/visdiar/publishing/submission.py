@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from .. import formats, registry, running
+from .. import formats, registry
 from ..errors import InputError, MissingData, some
 from ..locations import data_roots
 from ..protocol import Protocol
-from ..result import Result
+from ..results.evaluation import evaluate
+from ..results.result import Result
+from ..results.store import PUBLISHED, RESULT, RUNS, Entry, Store, Whereabouts, read_entry
 from ..scores import Scores
-from ..store import PUBLISHED, RESULT, RUNS, Entry, Store, Whereabouts, read_entry
 from ..turns import Turns
 from .declaration import Declaration, declared_leaks
 from .fitting import fit_scores, fit_turns
@@ -104,7 +105,7 @@ def _rescored(run: Entry, dataset: Dataset | None, roots: tuple[Path, ...]) -> _
             "Name it with --dataset and --data, or run the system again."
         )
     kept = Result.model_fields.keys() - {"task", "recordings", "breakdown", "created"}
-    result = running.evaluate(protocol, turns, **{key: getattr(stored, key) for key in kept})
+    result = evaluate(protocol, turns, **{key: getattr(stored, key) for key in kept})
     return result, turns, protocol
 
 
@@ -132,7 +133,7 @@ def _scored(
     offered = {kind for each in protocol.tests for kind in each.recording.inputs}
     beyond = [kind for kind in method.inputs if kind not in offered]
     notes = [f"It reads {some(beyond)}, which {protocol.name} does not offer."] if beyond else []
-    result = running.evaluate(
+    result = evaluate(
         protocol,
         fitted.turns,
         name=name,

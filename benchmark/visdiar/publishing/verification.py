@@ -13,8 +13,8 @@ from .. import registry
 from ..errors import InputError, VisdiarError, some, unknown
 from ..locations import data_roots
 from ..protocol import Protocol
-from ..result import Result
-from ..store import LOCAL, OUTPUT, RESULT, Entry, Store, read_entry
+from ..results.result import Result
+from ..results.store import LOCAL, OUTPUT, RESULT, Entry, Store, read_entry
 from .declaration import declared_leaks
 from .rescoring import (
     check_without_outputs,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import scoring
-from ..result import Result
-from ..store import Store
+from ..results.result import Result
+from ..results.store import Store
 from . import wording
 from .board_tables import INTERVAL, P_VALUE, main_table, rate_column
 from .choosing import entries_named

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..errors import VisdiarError
 from ..protocol import Protocol
-from ..result import Result
-from ..store import Entry, slug
+from ..results.result import Result
+from ..results.store import Entry, slug
 from . import board_tables, result_tables, timelines, wording
 from .films import films_of
 from .rendering import render

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from .. import scoring
-from ..result import Cost, Result
-from ..store import Entry
+from ..results.result import Cost, Result
+from ..results.store import Entry
 from . import wording
 from .charts import Chart, error_chart, scatter_chart
 from .standings import Leaderboard, Rates, Row, Section, leaderboard, tallies_by

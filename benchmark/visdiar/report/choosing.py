@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError, some, unknown
-from ..store import Entry, Store
+from ..results.store import Entry, Store
 from .standings import require_one_signature
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from .. import scoring
 from ..errors import VisdiarError
 from ..protocol import Protocol
-from ..result import Result
+from ..results.result import Result
+from ..results.store import Entry, Store
 from ..scoring import Stretches
 from ..scoring.statistics import ALPHA
-from ..store import Entry, Store
 from ..turns import Turns
 from . import timelines, wording
 from .choosing import choose, only

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from heapq import nlargest
 
 from .. import scoring
-from ..result import Result
+from ..results.result import Result
 from ..scoring import Errors, percent
 from . import wording
 from .board_tables import rate_column

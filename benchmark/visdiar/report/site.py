@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..locations import data_roots
-from ..store import Entry, Store
+from ..results.store import Entry, Store
 from . import wording
 from .board_pages import Choices, board_files, board_key, result_key
 from .rendering import render

@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 from .. import scoring
 from ..errors import InputError, some
-from ..result import Result, Task
+from ..results.result import Result, Task
+from ..results.store import Entry
 from ..scoring import Tally
-from ..store import Entry
 from . import wording
 
 Rates: TypeAlias = Mapping[str, float | None]

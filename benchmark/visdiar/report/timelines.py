@@ -13,9 +13,9 @@ from .. import scoring
 from ..arrays import Floats
 from ..errors import InputError
 from ..protocol import Example, Protocol
-from ..result import Result
+from ..results.result import Result
+from ..results.store import Entry
 from ..scoring import Settings, Stretches
-from ..store import Entry
 from ..turns import Turns
 from .text import public
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pydantic import JsonValue
 
 from ..recording import INPUTS, Input
-from ..result import Result, Task
+from ..results.result import Result, Task
 from ..scoring import ERROR_RATES
 
 METRICS = {

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from ..report import Chart, Column, Table, line_chart, write_page
-from ..result import Result
+from ..results.result import Result
 
 RATES = {"der": "DER", "miss": "Miss", "false_alarm": "False alarm", "ier": "IER", "f": "F"}
 

@@ -9,7 +9,7 @@ from ..degradation import degrade
 from ..errors import InputError, MediaError, MissingData, Unsupported, some
 from ..protocol import Protocol
 from ..recording import Input
-from ..result import Result
+from ..results.result import Result
 from ..running.batch import NotRun, run_each
 from ..running.readiness import ready
 from ..running.runner import Dataset, Runner

@@ -1,3 +1,7 @@
+from ..results.evaluation import describe_task as describe_task
+from ..results.evaluation import evaluate as evaluate
+from ..results.leakage import leaks as leaks
+from ..results.leakage import training_fold as training_fold
 from .batch import NotRun as NotRun
 from .batch import configure_each as configure_each
 from .batch import run_each as run_each
@@ -7,11 +11,7 @@ from .configuring import configure as configure
 from .configuring import describe_system as describe_system
 from .configuring import parse_assignments as parse_assignments
 from .contract import check as check
-from .evaluation import describe_task as describe_task
-from .evaluation import evaluate as evaluate
 from .execution import Outputs as Outputs
-from .leakage import leaks as leaks
-from .leakage import training_fold as training_fold
 from .planning import plan as plan
 from .readiness import ready as ready
 from .runner import Runner as Runner

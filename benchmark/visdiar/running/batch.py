@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import registry
 from ..errors import InputError, MissingData, Unsupported, VisdiarError, some, unknown
-from ..result import Result
+from ..results.result import Result
 from ..system import System
 from .configuring import configure, parameter_fields
 from .fingerprints import weight_files

@@ -17,7 +17,7 @@ from .. import registry
 from ..digests import digest
 from ..errors import InputError, unknown
 from ..recording import INPUTS
-from ..result import Method
+from ..results.result import Method
 from ..system import System
 from .worker import blamed
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from ..errors import Unsupported, some
 from ..protocol import Example, Fold, Protocol
 from ..recording import INPUTS, Input
+from ..results.leakage import training_fold
 from ..system import System
-from .leakage import training_fold
 
 
 @dataclass(frozen=True)

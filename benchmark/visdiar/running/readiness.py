@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from .. import media
 from ..digests import file_digest
 from ..errors import MediaError, MissingData
@@ -36,7 +34,7 @@ def ready(
     recordings = list(recordings)
     with Workshop(jobs) as workshop:
         provide(protocol, recordings, workshop)
-    return [_ending(each, map(media.duration, each.files())) for each in recordings]
+    return [each.ending(map(media.duration, each.files())) for each in recordings]
 
 
 def provide(protocol: Protocol, recordings: Iterable[Recording], workshop: Workshop) -> None:
@@ -73,7 +71,7 @@ def _probed(
 ) -> Recording:
     recording = example.recording.only(inputs)
     lengths = {path: media.duration(path) for path in recording.files()}
-    needed = _last_scored_turn(example)
+    needed = example.last_scored_turn()
     short = {path: end for path, end in lengths.items() if end < needed - SLACK_SECONDS}
     ends = "; ".join(f"{path.name} ends at {end:.1f} s" for path, end in short.items())
     remark = f"{ends}, but the reference goes on until {needed:.1f} s"
@@ -82,24 +80,7 @@ def _probed(
     if short:
         notes.append(f"{example.id}: {remark}.")
     if lengths or math.isfinite(recording.end):
-        return _ending(recording, lengths.values())
+        return recording.ending(lengths.values())
     # A system that reads no media still needs to know how long the recording is.
     present = [media.duration(path) for path in example.recording.files() if path.is_file()]
-    return _ending(recording, present or [without_media(example).end])
-
-
-def without_media(example: Example) -> Recording:
-    """The recording with no inputs. If its end is unknown, it ends where scoring does."""
-    known = [_last_scored_turn(example), *example.scored[np.isfinite(example.scored)]]
-    return _ending(example.recording.only(()), known)
-
-
-def _last_scored_turn(example: Example) -> float:
-    parts = (example.reference.crop(start, end) for start, end in example.scored)
-    return max((float(part.ends.max()) for part in parts if len(part)), default=0.0)
-
-
-def _ending(recording: Recording, lengths: Iterable[float]) -> Recording:
-    if math.isfinite(recording.end):
-        return recording
-    return replace(recording, end=float(max(lengths, default=recording.start)))
+    return recording.ending(present or [example.without_media().end])

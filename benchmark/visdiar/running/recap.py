@@ -4,12 +4,12 @@ import shlex
 
 from .. import registry, scoring
 from ..recording import INPUTS
-from ..result import Cost, Method, Result
+from ..results.evaluation import evaluate
+from ..results.leakage import leaks
+from ..results.result import Cost, Method, Result
 from .configuring import assignments, declared
-from .evaluation import evaluate
 from .execution import Outputs, scores_of
 from .fingerprints import source_digest
-from .leakage import leaks
 from .planning import Plan
 from .usage import hardware
 

@@ -13,8 +13,8 @@ from ..errors import InputError
 from ..locations import data_roots
 from ..protocol import Example, Fold, Protocol
 from ..recording import Recording
-from ..result import Result
-from ..store import Store, Whereabouts, read_entry
+from ..results.result import Result
+from ..results.store import Store, Whereabouts, read_entry
 from ..system import System
 from ..turns import Turns
 from .configuring import configure, require_recorded

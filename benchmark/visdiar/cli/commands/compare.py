@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Compare two results: difference, interval, p-value, wins, and where they disagree."""
     from ...report import compare, comparison_tables, write_comparison
-    from ...store import Store
+    from ...results.store import Store
 
     store = Store(results)
     pair = compare(store, a, b, dataset=dataset, data=data or ())

@@ -87,7 +87,7 @@ def _draw(
 
     from ... import inspection
     from ...errors import Unsupported
-    from ...store import slug
+    from ...results.store import slug
 
     recording = inspection.sample_recording(protocol, id)
     recording = recording if start is None else replace(recording, start=start)

@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Write the static site: leaderboards, a page per result, and timelines."""
     from ...report import write_site
-    from ...store import SITE, Store
+    from ...results.store import SITE, Store
 
     front = write_site(
         Store(results),

@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Run every row of a paper's table, and show it beside the published figures."""
     from ...reproduction import reproduce
+    from ...results.store import RUNS
     from ...running import NotRun
-    from ...store import RUNS
 
     done = reproduce(
         paper,

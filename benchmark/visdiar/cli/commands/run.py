@@ -11,7 +11,7 @@ from .. import options
 from ..terminal import complain, console, print_json, warn
 
 if TYPE_CHECKING:
-    from ...result import Result
+    from ...results.result import Result
 
 FAILED, NOTHING_TO_RUN = 1, 3
 DEGRADING = "Degrade the inputs (changes the signature)"
@@ -46,9 +46,9 @@ def command(
     ] = 0,
 ) -> None:
     """Train, predict, score, save, and refresh the leaderboard."""
+    from ...results.store import RUNS
     from ...robustness import degrade
     from ...running import NotRun, Runner, parse_assignments, run_each
-    from ...store import RUNS
 
     done: list[Result] = []
     failed = False
@@ -101,7 +101,7 @@ def _remark(result: "Result") -> None:
 
 def _show(done: "list[Result]", results: Path | None, data: list[Path], quiet: bool) -> None:
     from ...report import board_page, leaderboard_table, write_site
-    from ...store import SITE, Store
+    from ...results.store import SITE, Store
 
     store, site = Store(results), results / "site" if results else SITE
     signatures = list(dict.fromkeys(each.task.signature for each in done))

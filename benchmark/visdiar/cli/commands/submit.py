@@ -66,7 +66,7 @@ def command(
     """Check, score and enter a finished run, or outputs made in any language."""
     from ... import report
     from ...publishing import Declaration, submit
-    from ...store import PUBLISHED, Store
+    from ...results.store import PUBLISHED, Store
 
     kinds = " ".join(inputs or ()).replace(",", " ").lower().split()
     entry = submit(

@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Put chosen results against a baseline, in the terminal or for a paper."""
     from ...report import results_table
-    from ...store import Store
+    from ...results.store import Store
 
     store = Store(results)
     table = results_table(store, names or (), baseline=baseline, dataset=dataset)

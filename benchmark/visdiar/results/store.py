@@ -13,13 +13,13 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from . import formats, registry, scoring
-from .degradation import reapply
-from .errors import InputError, VisdiarError, some, unknown
-from .locations import data_roots, replacing
-from .protocol import Protocol
+from .. import formats, registry, scoring
+from ..degradation import reapply
+from ..errors import InputError, VisdiarError, some, unknown
+from ..locations import data_roots, replacing
+from ..protocol import Protocol
+from ..turns import Turns
 from .result import Result
-from .turns import Turns
 
 RUNS, PUBLISHED, SITE = Path("reports/runs"), Path("reports/results"), Path("reports/site")
 RESULT, OUTPUT, LOCAL = "result.json", "output.rttm", "local.json"

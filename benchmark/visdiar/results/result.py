@@ -4,11 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
-from .errors import some
-from .papers import Paper
-from .recording import Input
-from .scoring.tally import Breakdown, Tally, rates
-from .settings import Settings
+from ..errors import some
+from ..papers import Paper
+from ..recording import Input
+from ..scoring.tally import Breakdown, Tally, rates
+from ..settings import Settings
 
 
 class _Stored(BaseModel):

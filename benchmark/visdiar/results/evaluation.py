@@ -9,9 +9,8 @@ from typing import Any
 
 from .. import registry, scoring
 from ..protocol import Protocol
-from ..result import Method, Result, Scored, Task
 from ..turns import Turns
-from .readiness import without_media
+from .result import Method, Result, Scored, Task
 
 LIBRARIES = (
     "visdiar",
@@ -39,7 +38,7 @@ def describe_task(protocol: Protocol) -> Task:
 def _chance(protocol: Protocol) -> dict[str, float | None]:
     system, tallies = registry.load_system("one-person")(), []
     for each in protocol.tests:
-        output = system.predict(without_media(each))
+        output = system.predict(each.without_media())
         assert isinstance(output, Turns)
         tallies.append(
             scoring.tally_recording(

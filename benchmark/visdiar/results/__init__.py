@@ -1,0 +1,1 @@
+"""Results: what one holds, how outputs become one, and where it is stored."""
