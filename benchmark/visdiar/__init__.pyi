@@ -47,7 +47,7 @@ from .reproduction import reproduce as reproduce
 from .results.result import Result as Result
 from .results.store import Entry as Entry
 from .results.store import Store as Store
-from .running.extraction import extract as extract
+from .running.cache.features import extract as extract
 from .running.runner import run as run
 from .scores import Scores as Scores
 from .settings import Settings as Settings

@@ -13,7 +13,7 @@ from ..errors import InputError, MissingData, Unsupported
 from ..protocol import Download, Protocol
 from ..running.batch import configure_each
 from ..running.planning import plan
-from ..running.worker import blamed
+from ..running.workers.process import blamed
 from ..system import System
 from .missing import MissingAnnotations
 from .transfer import download, from_mirror, is_there, sizes

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..errors import unknown
 from ..protocol import Protocol
 from ..recording import Recording, View
-from ..running.readiness import ready
+from ..running.preflight import ready
 
 
 def sample_recording(protocol: Protocol, id: str | None = None) -> Recording:

@@ -7,7 +7,7 @@ from ..errors import Unsupported
 from ..protocol import Example, Protocol, leave_one_group_out
 from ..recording import INPUTS, Recording
 from ..running import Outputs, Runner, configure
-from ..running.configuring import system_name
+from ..running.parameters import system_name
 from ..scoring import Settings
 from ..system import System
 from .choosing import Choice, Modality, contenders, without_training

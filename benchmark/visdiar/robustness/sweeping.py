@@ -11,7 +11,7 @@ from ..protocol import Protocol
 from ..recording import Input
 from ..results.result import Result
 from ..running.batch import NotRun, run_each
-from ..running.readiness import ready
+from ..running.preflight import ready
 from ..running.runner import Dataset, Runner
 from .curves import Curves, Point
 

@@ -8,10 +8,10 @@ from .. import registry
 from ..errors import InputError, MissingData, Unsupported, VisdiarError, some, unknown
 from ..results.result import Result
 from ..system import System
-from .configuring import configure, parameter_fields
-from .fingerprints import weight_files
+from .cache.keys import weight_files
+from .parameters import configure, parameter_fields
 from .runner import Dataset, Runner
-from .worker import blamed
+from .workers.process import blamed
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from ..errors import Unsupported, some
 from ..protocol import Example, Fold, Protocol
 from ..scores import Scores
 from ..turns import Turns
-from . import steps
-from .configuring import system_name
-from .extraction import Request, by_camera, decode
-from .fingerprints import weight_files
+from . import fit_predict
+from .cache.features import Request, by_camera, decode
+from .cache.keys import weight_files
+from .fit_predict import Model, Prediction
+from .parameters import system_name
 from .planning import Plan
-from .readiness import prepare
-from .steps import Model, Prediction
-from .worker import Failure
-from .workshop import Workshop
+from .preflight import prepare
+from .workers.executor import Workers
+from .workers.process import Failure
 
 
 @dataclass
@@ -42,9 +42,9 @@ class Outputs:
 class Execution:
     """One plan on its way to `Outputs`. A fault in one recording costs only that recording."""
 
-    def __init__(self, plan: Plan, workshop: Workshop, confidence: bool = False) -> None:
+    def __init__(self, plan: Plan, workers: Workers, confidence: bool = False) -> None:
         self._confidence = confidence
-        self._plan, self._workshop, self._system = plan, workshop, plan.system
+        self._plan, self._workers, self._system = plan, workers, plan.system
         self._name = system_name(type(plan.system))
         self._outputs = Outputs(notes=list(plan.notes))
         self._unsupported: list[str] = []
@@ -76,7 +76,7 @@ class Execution:
 
     def _ready(self, protocol: Protocol, examples: Iterable[Example]) -> dict[str, Example]:
         distinct = list({each.id: each for each in examples}.values())
-        found = prepare(protocol, distinct, self._plan.inputs, self._workshop)
+        found = prepare(protocol, distinct, self._plan.inputs, self._workers)
         self._outputs.failures |= found.failures
         self._outputs.notes += found.notes
         return found.examples
@@ -106,14 +106,14 @@ class Execution:
         for fold in folds:
             model = self._model(fold)
             for example in fold.test:
-                if cached := steps.cached_prediction(model, example.recording):
+                if cached := fit_predict.cached_prediction(model, example.recording):
                     done[example.id] = example, cached
             if test := tuple(each for each in fold.test if each.id not in done):
                 left.append((model, replace(fold, test=test)))
 
         work = [(model, example) for model, fold in self._trained(left) for example in fold.test]
-        jobs = [self._workshop.job(partial(steps.predict, m, e.recording)) for m, e in work]
-        outcomes = self._workshop.do(f"{self._name}: predicting", jobs, self._system.max_workers)
+        jobs = [self._workers.job(partial(fit_predict.predict, m, e.recording)) for m, e in work]
+        outcomes = self._workers.do(f"{self._name}: predicting", jobs, self._system.max_workers)
         for (_, example), outcome in zip(work, outcomes, strict=True):
             if isinstance(outcome, Failure):
                 self._fail([example], outcome)
@@ -125,7 +125,7 @@ class Execution:
         """Extract the features, and drop from the folds each recording for which that fails."""
         features = {example: self._features(example) for example in self._needed(folds)}
         wanted = (request for requests in features.values() for request in requests)
-        faults = decode_missing(wanted, self._workshop, f"{self._name}: decoding")
+        faults = decode_missing(wanted, self._workers, f"{self._name}: decoding")
         broken = set()
         for example, requests in features.items():
             if fault := next((faults[r.camera] for r in requests if r.camera in faults), None):
@@ -144,9 +144,10 @@ class Execution:
         """Train the models that the cache lacks, and drop the folds for which that fails."""
         new = {m.key: (m, f.train) for m, f in work if m.trained and not m.training_usage()}
         jobs = [
-            self._workshop.job(partial(steps.fit, *each), len(each[1])) for each in new.values()
+            self._workers.job(partial(fit_predict.fit, *each), len(each[1]))
+            for each in new.values()
         ]
-        outcomes = self._workshop.do(f"{self._name}: training", jobs, self._system.max_workers)
+        outcomes = self._workers.do(f"{self._name}: training", jobs, self._system.max_workers)
         faults = dict(zip(new, outcomes, strict=True))
         kept = []
         for model, fold in work:
@@ -204,13 +205,13 @@ def scores_of(predictions: Iterable[tuple[Example, Prediction]]) -> list[tuple[S
 
 
 def decode_missing(
-    requests: Iterable[Request], workshop: Workshop, title: str
+    requests: Iterable[Request], workers: Workers, title: str
 ) -> dict[object, Failure]:
     """Decode the cameras that have features missing from the cache; gives the faults by camera."""
     cameras = by_camera(each for each in requests if not each.is_cached())
     # Longest first, so that no core is left with a long file at the end.
     cameras.sort(key=lambda group: group[0].start - group[0].end)
-    outcomes = workshop.do(title, [workshop.job(partial(decode, group)) for group in cameras])
+    outcomes = workers.do(title, [workers.job(partial(decode, group)) for group in cameras])
     pairs = zip(cameras, outcomes, strict=True)
     return {group[0].camera: outcome for group, outcome in pairs if isinstance(outcome, Failure)}
 

@@ -17,13 +17,13 @@ from ..results.result import Result
 from ..results.store import Store, Whereabouts, read_entry
 from ..system import System
 from ..turns import Turns
-from .configuring import configure, require_recorded
+from .cache.features import Request
+from .cache.keys import reread_sources, source_digest
 from .execution import Execution, Outputs, decode_missing
-from .extraction import Request
-from .fingerprints import reread_sources, source_digest
+from .parameters import configure, require_recorded
 from .planning import Plan, plan
-from .recap import result_of
-from .workshop import Workshop
+from .provenance import result_of
+from .workers.executor import Workers
 
 Dataset = str | Path | Protocol
 
@@ -41,7 +41,7 @@ class Runner:
         progress: bool = False,
     ) -> None:
         self._data = data_roots(data)
-        self._workshop = Workshop(jobs, timeout, scheduler, progress)
+        self._workers = Workers(jobs, timeout, scheduler, progress)
         self._protocols: dict[Dataset, Protocol] = {}
         self._last: str | None = None
 
@@ -49,7 +49,7 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._workshop.executor.close()
+        self._workers.executor.close()
 
     def protocol(self, dataset: Dataset) -> Protocol:
         """The protocol for a name or folder, loaded once."""
@@ -116,14 +116,14 @@ class Runner:
         self, systems: Iterable[System], dataset: Dataset, train: Dataset | None = None
     ) -> None:
         """Decode each camera once for all these systems. Faults are left for each run to report."""
-        self._workshop.executor.restart()
+        self._workers.executor.restart()
         reread_sources()
         requests: list[Request] = []
         for system in systems:
             with suppress(Exception, SystemExit):
-                requests += Execution(self._plan(system, dataset, train), self._workshop).requests()
-        decode_missing(requests, self._workshop, "Decoding")
-        self._workshop.executor.restart()
+                requests += Execution(self._plan(system, dataset, train), self._workers).requests()
+        decode_missing(requests, self._workers, "Decoding")
+        self._workers.executor.restart()
 
     def _plan(self, system: System, dataset: Dataset, train: Dataset | None) -> Plan:
         return plan(system, self.protocol(dataset), None if train is None else self.protocol(train))
@@ -133,9 +133,9 @@ class Runner:
         reread_sources()
         code = source_digest(type(planned.system))
         if self._last not in (None, code):
-            self._workshop.executor.restart()
+            self._workers.executor.restart()
         self._last = code
-        return Execution(planned, self._workshop, confidence).outputs()
+        return Execution(planned, self._workers, confidence).outputs()
 
 
 def run(

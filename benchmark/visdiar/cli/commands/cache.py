@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Show or clear the cache of features, models and outputs. Results are not in it."""
     from ...locations import cache_folder
-    from ...running.cache import PARTS, cache_sizes, clear_cache
+    from ...running.cache.folder import PARTS, cache_sizes, clear_cache
 
     if action is Action.CLEAR:
         clear_cache(parts or PARTS)

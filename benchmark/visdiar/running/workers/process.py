@@ -15,14 +15,14 @@ from typing import IO, Any
 
 import psutil
 
-from ..errors import InputError, Unsupported, VisdiarError
-from ..locations import cache_folder, replacing
+from ...errors import InputError, Unsupported, VisdiarError
+from ...locations import cache_folder, replacing
 
 STARTED = "started"
 PROGRAM = """\
 import signal
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Even in the imports, Ctrl-C is for the parent.
-from visdiar.running.worker import serve
+from visdiar.running.workers.process import serve
 serve()
 """
 

@@ -9,17 +9,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ..errors import VisdiarError, some
-from ..protocol import Example
-from ..recording import Recording
-from ..scores import Scores
-from ..system import System
-from ..turns import Turns
-from .cutting import cut_points, cut_short, relocated
-from .differences import TOLERANCE, first_difference
-from .extraction import use_weights
-from .fingerprints import weight_files
-from .steps import valid_output
+from ...arrays import Floats
+from ...errors import VisdiarError, some
+from ...feature import Series
+from ...protocol import Example
+from ...recording import Recording
+from ...scores import Scores
+from ...system import System
+from ...turns import Turns
+from ..cache.features import use_weights
+from ..cache.keys import weight_files
+from ..fit_predict import valid_output
+from .media_copies import cut_points, cut_short, relocated
 
 VALID, REPEATABLE, DECLARED, ONLINE = (
     "valid turns and known people",
@@ -30,6 +31,8 @@ VALID, REPEATABLE, DECLARED, ONLINE = (
 ANNOTATIONS = {".rttm", ".uem", ".eaf", ".textgrid", ".tsv", ".csv", ".xml", ".toml"}
 EARLY_CHANGES = 24
 """Cuts fall among the first changes of the output, so that the cut copies stay short."""
+TOLERANCE = 1.5e-3
+"""Seconds by which two outputs may differ, since video containers round times to milliseconds."""
 
 
 def trial(
@@ -103,3 +106,28 @@ def _cuts(
     anywhere = rng.uniform(recording.start, last, max(0, count - len(wanted)))
     after = points.searchsorted(np.concatenate([wanted, anywhere]) + latency + TOLERANCE)
     return sorted(set(points[after[after < len(points)]].tolist()))
+
+
+def first_difference(a: Turns | Scores, b: Turns | Scores, until: float = np.inf) -> float | None:
+    """The first time before `until` at which two outputs disagree, if there is one."""
+    people = sorted({*a.people, *b.people})
+    edges = np.unique(np.concatenate([_changes(a), _changes(b), [min(until, 1e9)]]))
+    edges = edges[edges <= until]
+    starts = edges[:-1][np.diff(edges) > TOLERANCE]
+    one, two = (_values(each, starts + TOLERANCE / 2, people) for each in (a, b))
+    differs = ~np.isclose(one, two, rtol=1e-5, atol=1e-7, equal_nan=True).all(axis=1)
+    return float(starts[differs][0]) if differs.any() else None
+
+
+def _changes(output: Turns | Scores) -> Floats:
+    return (
+        np.concatenate([output.starts, output.ends]) if isinstance(output, Turns) else output.times
+    )
+
+
+def _values(output: Turns | Scores, times: Floats, people: Sequence[str]) -> Floats:
+    if isinstance(output, Turns):
+        return output.mask(times, people).astype(float)
+    held = Series(output.times, output.values).at(times, hold=np.inf)
+    columns = dict(zip(output.people, held.T, strict=True))
+    return np.array([columns.get(name, np.full(len(times), np.nan)) for name in people]).T

@@ -10,9 +10,9 @@ from ..digests import file_digest
 from ..errors import MediaError, MissingData
 from ..protocol import Example, Protocol
 from ..recording import Input, Recording
-from .pool import Job
-from .worker import Failure
-from .workshop import Workshop
+from .workers.executor import Workers
+from .workers.pool import Job
+from .workers.process import Failure
 
 SLACK_SECONDS = 2.0
 """How much earlier than its reference a file may end without remark."""
@@ -32,16 +32,16 @@ def ready(
 ) -> list[Recording]:
     """The recordings with their media on disk and a finite end. Raises if any media is missing."""
     recordings = list(recordings)
-    with Workshop(jobs) as workshop:
-        provide(protocol, recordings, workshop)
+    with Workers(jobs) as workers:
+        provide(protocol, recordings, workers)
     return [each.ending(map(media.duration, each.files())) for each in recordings]
 
 
-def provide(protocol: Protocol, recordings: Iterable[Recording], workshop: Workshop) -> None:
+def provide(protocol: Protocol, recordings: Iterable[Recording], workers: Workers) -> None:
     """Make the files that the protocol can make, and refuse if others are missing."""
     files = list(dict.fromkeys(path for each in recordings for path in each.files()))
     makers = protocol.source.makers([path for path in files if not path.is_file()])
-    for outcome in workshop.do(f"Rendering {protocol.name}", [Job(each) for each in makers]):
+    for outcome in workers.do(f"Rendering {protocol.name}", [Job(each) for each in makers]):
         if isinstance(outcome, Failure):
             raise MissingData(f"The media of {protocol.name} could not be made: {outcome.reason}")
     if missing := [path for path in files if not path.is_file()]:
@@ -51,10 +51,10 @@ def provide(protocol: Protocol, recordings: Iterable[Recording], workshop: Works
 
 
 def prepare(
-    protocol: Protocol, examples: Sequence[Example], inputs: frozenset[Input], workshop: Workshop
+    protocol: Protocol, examples: Sequence[Example], inputs: frozenset[Input], workers: Workers
 ) -> Ready:
     """Provide and probe the media of these inputs."""
-    provide(protocol, (each.recording.only(inputs) for each in examples), workshop)
+    provide(protocol, (each.recording.only(inputs) for each in examples), workers)
     found = Ready()
     for example in examples:
         try:

@@ -9,9 +9,9 @@ from pathlib import Path
 import av
 import numpy as np
 
-from .. import media
-from ..arrays import Floats
-from ..recording import Microphone, Recording, View
+from ... import media
+from ...arrays import Floats
+from ...recording import Microphone, Recording, View
 
 SOUND_STEP = 0.01
 """Seconds between the places where a recording without video is cut."""

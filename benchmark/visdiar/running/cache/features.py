@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from ..digests import digest
-from ..feature import Feature, Series
-from ..locations import cache_folder, replacing
-from ..recording import Recording, View
-from ..registry import BUILT_IN
-from .fingerprints import source_digest
-from .usage import Usage, measured
+from ...digests import digest
+from ...feature import Feature, Series
+from ...locations import cache_folder, replacing
+from ...recording import Recording, View
+from ...registry import BUILT_IN
+from ..workers.usage import Usage, measured
+from .keys import source_digest
 
 CHUNK = 4096
 """Rows kept as Python objects before they are packed, so that memory stays flat."""
@@ -108,7 +108,7 @@ def by_camera(requests: Iterable[Request]) -> list[list[Request]]:
 
 def decode(requests: list[Request]) -> None:
     """Decode one camera, and cache each of its features."""
-    from ..media.video import check_box, frames, picture_size, scaled_box
+    from ...media.video import check_box, frames, picture_size, scaled_box
 
     for request in requests:
         if request.view.box:

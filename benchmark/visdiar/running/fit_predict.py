@@ -18,9 +18,9 @@ from ..recording import Recording
 from ..scores import Scores
 from ..system import System
 from ..turns import Turns
-from .extraction import feature_usage, recorded_requests, use_weights
-from .fingerprints import changed, source_digest, source_files, weight_files
-from .usage import Usage, measured
+from .cache.features import feature_usage, recorded_requests, use_weights
+from .cache.keys import changed, source_digest, source_files, weight_files
+from .workers.usage import Usage, measured
 
 _loaded: dict[str, System] = {}
 """The model that this worker used last."""

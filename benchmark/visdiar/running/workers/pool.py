@@ -17,9 +17,9 @@ from typing import Any, Protocol
 import cloudpickle
 import psutil
 
-from .. import registry
-from ..locations import cache_folder
-from .worker import PROGRAM, STARTED, Failure, Parcel, descendants, forward, kill
+from ... import registry
+from ...locations import cache_folder
+from .process import PROGRAM, STARTED, Failure, Parcel, descendants, forward, kill
 
 # Recordings run side by side, and one thread each keeps sums identical for any --jobs.
 ONE_THREAD = dict.fromkeys(

@@ -8,12 +8,12 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from ..digests import digest, file_digest, sha256
-from ..errors import InputError
-from ..registry import origins
-from ..system import System
+from ...digests import digest, file_digest, sha256
+from ...errors import InputError
+from ...registry import origins
+from ...system import System
 
-HARNESS = Path(__file__).parents[1]
+HARNESS = Path(__file__).parents[2]
 INSTALLED = [Path(sysconfig.get_path(kind)) for kind in ("purelib", "platlib")]
 
 
@@ -66,7 +66,14 @@ def _source(cls: type) -> tuple[str, dict[Path | str, str]]:
 
 @cache
 def _harness_digest() -> str:
-    names = ("turns", "recording", "feature", "protocol", "running/extraction", "running/steps")
+    names = (
+        "turns",
+        "recording",
+        "feature",
+        "protocol",
+        "running/cache/features",
+        "running/fit_predict",
+    )
     core = [HARNESS / f"{name}.py" for name in names]
     decoding = sorted((HARNESS / "media").glob("*.py"))
     return digest([sha256(file) for file in (*core, *decoding)], _installed("av"))

@@ -4,7 +4,7 @@ import keyword
 import re
 from pathlib import Path
 
-from ..errors import InputError
+from ...errors import InputError
 
 TEMPLATE = '''\
 import numpy as np

@@ -7,11 +7,11 @@ from ..recording import INPUTS
 from ..results.evaluation import evaluate
 from ..results.leakage import leaks
 from ..results.result import Cost, Method, Result
-from .configuring import assignments, declared
+from .cache.keys import source_digest
 from .execution import Outputs, scores_of
-from .fingerprints import source_digest
+from .parameters import assignments, declared
 from .planning import Plan
-from .usage import hardware
+from .workers.usage import hardware
 
 
 def result_of(plan: Plan, outputs: Outputs, name: str | None) -> Result:

@@ -3,8 +3,8 @@
 import shutil
 from collections.abc import Iterable
 
-from ..errors import unknown
-from ..locations import cache_folder
+from ...errors import unknown
+from ...locations import cache_folder
 
 PARTS = {
     "features": "features of each camera",

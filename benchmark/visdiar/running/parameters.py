@@ -19,7 +19,7 @@ from ..errors import InputError, unknown
 from ..recording import INPUTS
 from ..results.result import Method
 from ..system import System
-from .worker import blamed
+from .workers.process import blamed
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:

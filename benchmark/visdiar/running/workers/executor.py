@@ -9,7 +9,7 @@ from .pool import Executor, Job, Pool
 T = TypeVar("T")
 
 
-class Workshop:
+class Workers:
     """Runs batches of jobs on local processes or a Dask cluster."""
 
     def __init__(

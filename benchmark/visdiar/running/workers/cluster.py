@@ -6,10 +6,10 @@ import uuid
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..errors import InputError
-from ..locations import cache_folder
+from ...errors import InputError
+from ...locations import cache_folder
 from .pool import Job, Worker
-from .worker import Failure, Parcel
+from .process import Failure, Parcel
 
 CONNECT_SECONDS = 10
 

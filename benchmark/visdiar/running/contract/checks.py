@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ..errors import MediaError, Unsupported, some
-from ..locations import data_roots
-from ..protocol import Protocol
-from ..registry import load_protocol
-from ..system import System
-from .configuring import configure
-from .differences import first_difference
-from .execution import Execution, decode_missing
-from .fingerprints import reread_sources
-from .planning import plan
-from .runner import Dataset
-from .trial import DECLARED, ONLINE, REPEATABLE, VALID, trial
-from .worker import Failure, blamed
-from .workshop import Workshop
+from ...errors import MediaError, Unsupported, some
+from ...locations import data_roots
+from ...protocol import Protocol
+from ...registry import load_protocol
+from ...system import System
+from ..cache.keys import reread_sources
+from ..execution import Execution, decode_missing
+from ..parameters import configure
+from ..planning import plan
+from ..runner import Dataset
+from ..workers.executor import Workers
+from ..workers.process import Failure, blamed
+from .clauses import DECLARED, ONLINE, REPEATABLE, VALID, first_difference, trial
 
 LONGEST = 300.0
 """Seconds tried of each recording, since every cut writes a lossless copy."""
@@ -57,17 +56,17 @@ def check(
         protocol=planned.protocol.testing({each.id for each in tests}),
         folds=(replace(first, test=tests),),
     )
-    with Workshop(jobs, timeout, progress=progress) as workshop:
-        execution = Execution(planned, workshop)
-        decode_missing(execution.requests(), workshop, "Decoding")
+    with Workers(jobs, timeout, progress=progress) as workers:
+        execution = Execution(planned, workers)
+        decode_missing(execution.requests(), workers, "Decoding")
         if not (fold := execution.folds[0]).test:
             raise MediaError(f"The media of {some(each.id for each in tests)} cannot be read.")
         whole = (each.recording for each in fold.test)
         recordings = [replace(each, end=min(each.end, each.start + LONGEST)) for each in whole]
         each_trial = partial(trial, system, fold.train, recordings, _folders(protocol, data))
         shares = (partial(each_trial, (cuts + 1 - i) // 2, [seed, i]) for i in range(2))
-        both = [workshop.job(each, len(fold.train) + 4 + cuts) for each in shares]
-        outcomes = workshop.do("Checking", both, system.max_workers)
+        both = [workers.job(each, len(fold.train) + 4 + cuts) for each in shares]
+        outcomes = workers.do("Checking", both, system.max_workers)
 
     for outcome in outcomes:
         if isinstance(outcome, Failure):

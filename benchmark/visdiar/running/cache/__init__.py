@@ -1,0 +1,1 @@
+"""The cache: its keys, its features and its folder."""
