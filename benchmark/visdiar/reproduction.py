@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from . import registry
+from .display.labels import METRICS
+from .display.table import Cell, Column, Table
 from .papers import Paper, PublishedRow
-from .report.table import Cell, Column, Table
-from .report.wording import METRICS
 from .results.result import Result
 from .running import NotRun, Runner, configure, run_each
 from .running.runner import Dataset

@@ -10,7 +10,7 @@ import pytest
 import ami_tree
 from corpus_server import serving
 from visdiar import Download, InputError, MissingData, load_protocol
-from visdiar.fetching import download, fetch, transfer
+from visdiar.fetching import download, fetch
 from visdiar_datasets.ami import tree
 
 PROTOCOL = "ami/gebre2014"
@@ -32,7 +32,7 @@ def server(origin, monkeypatch):
     archive = (origin / "site" / tree.ANNOTATIONS).read_bytes()
     monkeypatch.setattr(tree, "ANNOTATIONS_SHA256", hashlib.sha256(archive).hexdigest())
     monkeypatch.setattr(tree, "ANNOTATIONS_SIZE", len(archive))
-    monkeypatch.setattr(transfer, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0))
     with serving(origin / "site") as server:
         monkeypatch.setenv("VISDIAR_MIRROR", server.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -3,7 +3,7 @@
 import pytest
 
 from visdiar import InputError
-from visdiar.report import write_page
+from visdiar.display.rendering import write_page
 
 
 def test_control_codes_in_a_file_do_not_reach_the_terminal(bench, tmp_path):

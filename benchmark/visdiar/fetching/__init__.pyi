@@ -1,4 +1,4 @@
+from ..transfer.downloads import download as download
 from .missing import MissingAnnotations as MissingAnnotations
-from .needs import Offer as Offer
-from .needs import fetch as fetch
-from .transfer import download as download
+from .requirements import Offer as Offer
+from .requirements import fetch as fetch

@@ -1,7 +1,7 @@
-from .drafting import draft_manifest as draft_manifest
 from .elan import read_elan as read_elan
 from .elan_writing import write_elan as write_elan
-from .manifest import read_manifest as read_manifest
+from .manifest.draft import draft_manifest as draft_manifest
+from .manifest.reader import read_manifest as read_manifest
 from .media_types import media_type as media_type
 from .rows import Contents as Contents
 from .score_files import holds_scores as holds_scores

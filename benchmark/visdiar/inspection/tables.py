@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from ..display.table import Cell, Column, Table
 from ..errors import some
 from ..protocol import Protocol
 from ..recording import INPUTS
-from ..report.table import Cell, Column, Table
 from .facts import DatasetFacts, RecordingFacts
 from .motion import MotionFacts
 

@@ -1,7 +1,7 @@
-from .estimating import Estimate as Estimate
-from .matching import TurnCounts as TurnCounts
-from .matching import count_turns as count_turns
-from .saving import Destination as Destination
+from .destination import Destination as Destination
+from .estimate import Estimate as Estimate
+from .turn_counts import TurnCounts as TurnCounts
+from .turn_counts import count_turns as count_turns
 from .videos import sessions as sessions
 from .workflow import Labelled as Labelled
 from .workflow import Labelling as Labelling

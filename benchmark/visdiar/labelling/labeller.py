@@ -10,8 +10,8 @@ from ..running import Outputs, Runner, configure
 from ..running.parameters import system_name
 from ..scoring import Settings
 from ..system import System
-from .choosing import Choice, Modality, contenders, without_training
-from .estimating import Estimate, Trial, compare
+from .default_system import Choice, Modality, contenders, without_training
+from .estimate import Estimate, Trial, compare
 
 BY_LOOKS = "the default"
 """The name, among candidates, of choosing by `without_training`."""

@@ -12,10 +12,10 @@ from ..registry import load_protocol
 from ..running import Runner, configure
 from ..system import System
 from ..turns import Turns
-from .choosing import Modality
-from .estimating import Estimate
+from .default_system import Modality
+from .destination import Destination
+from .estimate import Estimate
 from .labeller import Labeller
-from .saving import Destination
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def diarize(
     for file, labels in by_file.items():
         to.write(file, labels)
     if videos:
-        from .drawing import write_annotated
+        from .annotated_video import write_annotated
 
         for each, turns in (pair for labels in by_file.values() for pair in labels):
             write_annotated(videos[each.id], each, turns, runs[each.id][1].confidences.get(each.id))

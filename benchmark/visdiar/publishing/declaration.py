@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import registry
+from ..display.escape import is_link, public
 from ..errors import InputError, some, unknown
 from ..protocol import Fold, Protocol
 from ..recording import INPUTS
-from ..report.text import is_link, public
 from ..results import leakage
 from ..results.result import Method
 

@@ -11,7 +11,7 @@ from ..results.evaluation import describe_task, evaluate
 from ..results.result import Result, Task
 from ..scoring import Tally, tally_recording
 from ..turns import Turns
-from .stock import own_figures, stock_figures
+from .pyannote_check import own_figures, stock_figures
 
 _PROSE = ("description", "licence", "caveat", "restricted", "paper")
 """What a later release, or a dataset's owner, may change without changing a score."""

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from ..display.table import Column, Table
 from ..errors import some
-from ..report import Column, Table, leaderboard
+from ..report import leaderboard
 from ..results.result import Result
 
 UNCHECKABLE = (

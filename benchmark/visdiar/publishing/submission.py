@@ -13,8 +13,8 @@ from ..results.result import Result
 from ..results.store import PUBLISHED, RESULT, RUNS, Entry, Store, Whereabouts, read_entry
 from ..scores import Scores
 from ..turns import Turns
+from .alignment import fit_scores, fit_turns
 from .declaration import Declaration, declared_leaks
-from .fitting import fit_scores, fit_turns
 
 Output = Path | str | Mapping[str, Turns] | Mapping[str, Scores]
 Dataset = Path | str | Protocol

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from .. import scoring
+from ..display import labels
+from ..display.charts import Chart, error_chart, scatter_chart
+from ..display.table import Cell, Column, Table
 from ..results.result import Cost, Result
 from ..results.store import Entry
-from . import wording
-from .charts import Chart, error_chart, scatter_chart
 from .standings import Leaderboard, Rates, Row, Section, leaderboard, tallies_by
-from .table import Cell, Column, Table
 
 INTERVAL, P_VALUE = Column("95% interval", 1), Column("p", 3, never_zero=True)
 MOST_GROUPS = 24
@@ -31,10 +31,10 @@ def main_table(board: Leaderboard) -> Table:
         return [row.rank or "", row.marked, *figures, source]
 
     notes = [row.note for row in board.rows if row.note]
-    notes += [wording.SCORES_ALONE] * any(row.scores_alone for row in board.rows)
+    notes += [labels.SCORES_ALONE] * any(row.scores_alone for row in board.rows)
     notes += [*board.notes, board.task.paper.note if board.task.paper else ""]
     table = Table(
-        wording.caption(board.task),
+        labels.caption(board.task),
         columns,
         {_heading(each): [cells(row, each) for row in each.rows] for each in board.sections},
         [*notes, f"Signature: {board.task.signature}"],
@@ -44,7 +44,7 @@ def main_table(board: Leaderboard) -> Table:
 
 
 def rate_column(metric: str) -> Column:
-    return Column(wording.METRICS[metric][0], 1)
+    return Column(labels.METRICS[metric][0], 1)
 
 
 def _heading(section: Section) -> str:
@@ -68,7 +68,7 @@ def group_table(board: Leaderboard) -> Table | None:
         for s in board.sections
     }
     return Table(
-        f"{wording.METRICS[metric][0]} by group of people",
+        f"{labels.METRICS[metric][0]} by group of people",
         [Column("System"), *(Column(group, 1) for group in groups)],
         {title: rows for title, rows in sections.items() if rows},
         ["Intervals and tests speak for these groups only. Other people may give another order."],
@@ -115,12 +115,12 @@ def cost_charts(board: Leaderboard) -> Iterator[tuple[str, Chart]]:
             for section in board.groups
         }
         if sets := {title: points for title, points in sets.items() if points}:
-            name = wording.METRICS[metric][0]
+            name = labels.METRICS[metric][0]
             chart = scatter_chart(
                 f"{name} against {what} on {board.title}",
                 sets,
                 x_label=label,
-                y_label=f"{name} (%), {wording.direction(metric)}",
+                y_label=f"{name} (%), {labels.direction(metric)}",
                 caveat=board.caveat,
             )
             yield f"{what}.svg", chart

@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from . import timelines, wording
+from ..display import labels
+from ..display.escape import write_text
+from ..display.rendering import render
+from ..display.table import Cell, Column, Table
+from . import timelines
 from .board_tables import P_VALUE
-from .comparing import Evidence, PairedResults
-from .rendering import render
-from .table import Cell, Column, Table
-from .text import write_text
+from .comparison import Evidence, PairedResults
 
 DIFFERENCE = Column("A − B", 2, signed=True)
 
@@ -23,7 +24,7 @@ def comparison_tables(pair: PairedResults) -> Iterator[Table]:
         columns = [Column("Recording"), Column("From", 0), Column("To", 0)]
         columns += [Column("Errors of A (s)", 1), Column("Errors of B (s)", 1)]
         rows = [
-            (each.recording, wording.clock(each.start), wording.clock(each.end), each.a, each.b)
+            (each.recording, labels.clock(each.start), labels.clock(each.end), each.a, each.b)
             for each in pair.disagreements
         ]
         yield Table("Where they disagree most", columns, {"": rows})
@@ -32,13 +33,13 @@ def comparison_tables(pair: PairedResults) -> Iterator[Table]:
 def _totals(pair: PairedResults) -> Table:
     first, second, test = pair.a.total, pair.b.total, pair.test
     rows: list[list[Cell]] = []
-    for metric in wording.columns(pair.metric):
+    for metric in labels.columns(pair.metric):
         if (a := first[metric]) is not None and (b := second[metric]) is not None:
             tested = test.interval, test.p_value
-            rows.append([wording.METRICS[metric][0], a, b, a - b, *(("", "") if rows else tested)])
+            rows.append([labels.METRICS[metric][0], a, b, a - b, *(("", "") if rows else tested)])
     columns = [Column("Rate (%)"), Column("A", 2), Column("B", 2), DIFFERENCE]
     return Table(
-        f"{pair.a.label} (A) against {pair.b.label} (B) on {wording.title(pair.a.task)}",
+        f"{pair.a.label} (A) against {pair.b.label} (B) on {labels.title(pair.a.task)}",
         [*columns, Column("95% interval", 2, signed=True), P_VALUE],
         {"": rows},
         [pair.discord, f"Signature: {pair.a.task.signature}"],
@@ -47,7 +48,7 @@ def _totals(pair: PairedResults) -> Table:
 
 
 def _wins(pair: PairedResults) -> Iterator[Table]:
-    name = wording.METRICS[pair.metric][0]
+    name = labels.METRICS[pair.metric][0]
     score = "A wins {a}, B wins {b}, {drawn} drawn.".format_map(pair.wins)
     for by, note in ("recording", score), ("group", "The test speaks for these groups only."):
         found = pair.differences(by)
@@ -70,7 +71,7 @@ def write_comparison(
         totals=_totals(pair),
         wins=[replace(table, caveat=pair.caveat) for table in _wins(pair)],
         p_value=P_VALUE.show(pair.test.p_value),
-        wording=wording,
+        labels=labels,
         no_timeline=evidence if isinstance(evidence, str) else "",
         **(_timeline(evidence) if isinstance(evidence, Evidence) else {}),
     )

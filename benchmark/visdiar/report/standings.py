@@ -8,11 +8,11 @@ from itertools import groupby
 from typing import TypeAlias
 
 from .. import scoring
+from ..display import labels
 from ..errors import InputError, some
 from ..results.result import Result, Task
 from ..results.store import Entry
 from ..scoring import Tally
-from . import wording
 
 Rates: TypeAlias = Mapping[str, float | None]
 
@@ -35,7 +35,7 @@ class Row:
     @property
     def source(self) -> str:
         """Where a result comes from, for a table's cell."""
-        origin = wording.source(self.result)[0] if self.result else ""
+        origin = labels.source(self.result)[0] if self.result else ""
         return origin + ", scores alone" * self.scores_alone
 
     @property
@@ -80,7 +80,7 @@ class Leaderboard:
 
     @property
     def title(self) -> str:
-        return wording.title(self.task)
+        return labels.title(self.task)
 
     @property
     def sections(self) -> list[Section]:
@@ -102,7 +102,7 @@ class Leaderboard:
     @cached_property
     def columns(self) -> list[str]:
         """The rates that some result or quoted row has; the one that ranks comes first."""
-        first, *others = wording.columns(self.task.metric)
+        first, *others = labels.columns(self.task.metric)
         rows = [*(row for row in self.rows if row.result), *self.published.rows]
         return [first, *(k for k in others if any(r.rates.get(k) is not None for r in rows))]
 
@@ -142,7 +142,7 @@ def leaderboard(given: Iterable[Result | Entry]) -> Leaderboard:
 
     def group(row: Row) -> tuple[int, str, str]:
         assert row.result
-        return wording.group(row.result.method.inputs)
+        return labels.group(row.result.method.inputs)
 
     systems = sorted((r for r in rows if r.result and not r.result.method.chance), key=group)
     chance = [row for row in rows if row.result and row.result.method.chance]
@@ -179,7 +179,7 @@ def caveat(results: Iterable[Result]) -> str:
     """What must be said wherever the figures of these results show."""
     said = []
     for task in (each.task for each in results):
-        # The flag is verified and the wording is not, so the mark rests on the flag.
+        # The flag is verified and the labels is not, so the mark rests on the flag.
         unmarked = task.synthetic and not task.caveat.startswith("Synthetic")
         said += ["Synthetic data." * unmarked, task.caveat]
     return " ".join(dict.fromkeys(filter(None, said)))
@@ -204,7 +204,7 @@ def _row(result: Result, metric: str, fits: bool, scores_alone: bool) -> Row:
     if not fits:
         return replace(row, unranked="its recordings differ from those of the other results")
     if row.rates[metric] is None:
-        return replace(row, unranked=f"its {wording.METRICS[metric][0]} is undefined")
+        return replace(row, unranked=f"its {labels.METRICS[metric][0]} is undefined")
     return replace(row, interval=scoring.interval(tallies_by(result, "meeting"), metric))
 
 

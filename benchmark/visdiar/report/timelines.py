@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from .. import scoring
 from ..arrays import Floats
+from ..display.escape import public
 from ..errors import InputError
 from ..protocol import Example, Protocol
 from ..results.result import Result
 from ..results.store import Entry
 from ..scoring import Settings, Stretches
 from ..turns import Turns
-from .text import public
 
 WINDOW = 30.0
 """Seconds in a stretch that is picked out as the worst; less in a short recording."""

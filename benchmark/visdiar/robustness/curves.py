@@ -4,7 +4,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from ..report import Chart, Column, Table, line_chart, write_page
+from ..display.charts import Chart, line_chart
+from ..display.rendering import write_page
+from ..display.table import Column, Table
 from ..results.result import Result
 
 RATES = {"der": "DER", "miss": "Miss", "false_alarm": "False alarm", "ier": "IER", "f": "F"}

@@ -14,7 +14,7 @@ from numbered_video import write
 from visdiar import InputError, Turns, View, frames
 from visdiar.formats import read_tiers, read_turns, write_elan
 from visdiar.labelling import Destination, diarize, sessions
-from visdiar.labelling.drawing import ACTIVE
+from visdiar.labelling.annotated_video import ACTIVE
 
 
 @pytest.fixture(scope="module")

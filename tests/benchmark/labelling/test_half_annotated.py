@@ -10,7 +10,7 @@ from moving_blocks import TURNS, agreement, example, video
 from visdiar import InputError, Turns
 from visdiar.formats import read_elan, write_elan
 from visdiar.labelling import Destination, count_turns, diarize_dataset
-from visdiar.labelling.estimating import Trial, compare
+from visdiar.labelling.estimate import Trial, compare
 
 EVERYWHERE = np.array([[0, np.inf]])
 

@@ -11,7 +11,8 @@ from markdown_it import MarkdownIt
 
 from stored_results import HOSTILE, enter, hostile_site, site_text, write_corpus
 from visdiar import Store
-from visdiar.report import Column, Table, write_site
+from visdiar.display.table import Column, Table
+from visdiar.report import write_site
 
 TABLE = Table(
     HOSTILE[0],

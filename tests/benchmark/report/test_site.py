@@ -9,8 +9,9 @@ import pytest
 
 from stored_results import cost, enter, site_text, write_corpus
 from visdiar import InputError, Store
-from visdiar.report import board_page, line_chart, results_table, write_page, write_site
-from visdiar.report.charts import scatter_chart
+from visdiar.display.charts import line_chart, scatter_chart
+from visdiar.display.rendering import write_page
+from visdiar.report import board_page, results_table, write_site
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from pyannote.metrics import detection, diarization, identification
 
 from random_turns import example, random_case
 from visdiar import InputError, Settings, Turns
-from visdiar.publishing.stock import mappings_tie, own_figures, stock_figures
+from visdiar.publishing.pyannote_check import mappings_tie, own_figures, stock_figures
 from visdiar.scoring import breakdown, error_stretches, metrics, rates, tally_recording
 
 WITH_OPTIONS = [

@@ -38,7 +38,7 @@ def command(
 ) -> None:
     """Chart each system's error against face height and against the share of audio lost."""
     from ...errors import InputError
-    from ...robustness.sweeping import HEIGHTS, LOSSES, sweep
+    from ...robustness.sweeps import HEIGHTS, LOSSES, sweep
     from ...running import Runner, parse_assignments
 
     if output.suffix.lower() not in {".html", ".htm"}:

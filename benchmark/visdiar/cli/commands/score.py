@@ -8,7 +8,7 @@ from .. import options
 from ..terminal import console, print_json, warn
 
 if TYPE_CHECKING:
-    from ...report import Table
+    from ...display.table import Table
     from ...scoring import Scorecard
 
 PATHS = "A file, a folder or a quoted glob"
@@ -61,7 +61,7 @@ def command(
 def _table(
     card: "Scorecard", parts: list[list[dict[str, str | float | None]]], people: bool, named: bool
 ) -> "Table":
-    from ...report import Column, Table
+    from ...display.table import Column, Table
 
     texts = {"recording": "Recording"} | ({"person": "Person", "label": "Label"} if people else {})
     errors = {"der": "DER", "miss": "Miss", "false_alarm": "F. alarm", "confusion": "Confusion"}

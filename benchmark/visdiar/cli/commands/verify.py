@@ -29,8 +29,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Rescore stored results with stock pyannote.metrics, and fail on any difference."""
+    from ...display.escape import write_text
     from ...publishing import verify
-    from ...report.text import write_text
 
     review = verify(results, names=names or (), base=base, datasets=dataset or (), data=data or ())
     if as_json:

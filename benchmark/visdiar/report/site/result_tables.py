@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from heapq import nlargest
 
-from .. import scoring
-from ..results.result import Result
-from ..scoring import Errors, percent
-from . import wording
-from .board_tables import rate_column
-from .standings import Rates, tallies_by
-from .table import Cell, Column, Table
+from ... import scoring
+from ...display import labels
+from ...display.table import Cell, Column, Table
+from ...results.result import Result
+from ...scoring import Errors, percent
+from ..board_tables import rate_column
+from ..standings import Rates, tallies_by
 
 MOST_CONFUSIONS, MOST_COLUMNS = 10, 8
 
@@ -79,12 +79,12 @@ def facts(result: Result, rescorable: bool) -> dict[str, str]:
     method, cost, latency = result.method, result.cost, result.method.latency
     found = {
         "System": method.system,
-        "Source": wording.source(result)[1],
+        "Source": labels.source(result)[1],
         "Outputs": "kept, so it can be rescored" if rescorable else "not kept: scores alone",
         "Authors": method.authors,
         "Paper": method.paper,
         "Code": method.code,
-        "Inputs": wording.inputs(result),
+        "Inputs": labels.inputs(result),
         "Evidence": method.evidence,
         "Training": "; ".join(method.training) or "none recorded",
         "Names people": "yes" if method.named else "no",

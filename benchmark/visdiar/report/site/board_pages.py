@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import VisdiarError
-from ..protocol import Protocol
-from ..results.result import Result
-from ..results.store import Entry, slug
-from . import board_tables, result_tables, timelines, wording
-from .films import films_of
-from .rendering import render
-from .standings import Leaderboard
-from .table import SUFFIXES
-from .text import public
+from ...display.escape import public
+from ...display.rendering import render
+from ...display.table import SUFFIXES
+from ...errors import VisdiarError
+from ...protocol import Protocol
+from ...results.result import Result
+from ...results.store import Entry, slug
+from .. import board_tables, timelines
+from ..standings import Leaderboard
+from . import result_tables
+from .videos import films_of
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def board_files(
         warn(f"{board.title} has no timelines. {protocol}")
     shared = {
         "board": board,
-        "wording": wording,
+        "labels": labels,
         "key": result_key,
         "drawn": {key for key in kept if f"turns/{key}.js" in files},
         "no_timelines": "" if isinstance(protocol, Protocol) else protocol,

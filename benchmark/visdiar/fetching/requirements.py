@@ -15,8 +15,8 @@ from ..running.batch import configure_each
 from ..running.planning import plan
 from ..running.workers.process import blamed
 from ..system import System
+from ..transfer.downloads import download, from_mirror, is_there, sizes
 from .missing import MissingAnnotations
-from .transfer import download, from_mirror, is_there, sizes
 
 
 @dataclass(frozen=True)

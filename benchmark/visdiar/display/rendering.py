@@ -10,8 +10,8 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
+from .escape import counted, is_link, public, write_text
 from .table import Column, Table
-from .text import counted, is_link, public, write_text
 
 if TYPE_CHECKING:
     from .charts import Chart

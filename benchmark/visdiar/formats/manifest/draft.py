@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
-from ..groups import connected
-from ..regions import union
-from .manifest_keys import MANIFEST
-from .media_types import media_type
-from .pairing import media_of
-from .tier_guessing import guess_people, is_signed
-from .tiered import is_tiered, read_tiers
-from .tiers import Tier
+from ...errors import InputError
+from ...groups import connected
+from ...regions import union
+from ..media_types import media_type
+from ..tiered import is_tiered, read_tiers
+from ..tiers import Tier
+from .media_pairs import media_of
+from .schema import MANIFEST
+from .tier_guess import guess_people, is_signed
 
 PLACEHOLDER = re.compile(r"((signer|speaker|person|participant|sp?|p)\W?)?\w?|left|right", re.I)
 """Values of `PARTICIPANT` that name a seat, and so mean someone else in each file."""

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import scoring
+from ..display import labels
+from ..display.escape import counted, one_line
 from ..errors import VisdiarError
 from ..protocol import Protocol
 from ..results.result import Result
@@ -16,10 +18,9 @@ from ..results.store import Entry, Store
 from ..scoring import Stretches
 from ..scoring.statistics import ALPHA
 from ..turns import Turns
-from . import timelines, wording
-from .choosing import choose, only
+from . import timelines
+from .lookup import choose, only
 from .standings import caveat, tallies_by
-from .text import counted, one_line
 
 
 class Disagreement(NamedTuple):
@@ -68,7 +69,7 @@ class PairedResults:
         if not (winner := self.winner(difference)):
             return f"{a} and {b} score the same on {meetings}."
         ahead, behind = (a, b) if winner == "A" else (b, a)
-        by = f"by {abs(difference):.2f} points of {wording.METRICS[self.metric][0]}"
+        by = f"by {abs(difference):.2f} points of {labels.METRICS[self.metric][0]}"
         if p is None:
             return f"Untested: {ahead} leads {by}, but on {meetings}, too few for a test."
         if p > ALPHA and p <= 2 / 2**count:
@@ -94,8 +95,8 @@ class PairedResults:
     def warnings(self) -> list[str]:
         """Why the contest may be unfair."""
         found = [f"{r.label} is unranked: {r.unranked}." for r in (self.a, self.b) if r.unranked]
-        if wording.group(self.a.method.inputs) != wording.group(self.b.method.inputs):
-            used = (f"{each.label} used {wording.inputs(each)}" for each in (self.a, self.b))
+        if labels.group(self.a.method.inputs) != labels.group(self.b.method.inputs):
+            used = (f"{each.label} used {labels.inputs(each)}" for each in (self.a, self.b))
             found.append(f"Their inputs differ: {'; '.join(used)}.")
         return list(map(one_line, found))
 

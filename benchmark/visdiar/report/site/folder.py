@@ -8,9 +8,9 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from ..errors import InputError, some
-from ..locations import replacing
-from .text import write_text
+from ...display.escape import write_text
+from ...errors import InputError, some
+from ...locations import replacing
 
 LEDGER, LOCK = ".visdiar-site.json", ".visdiar-site.lock"
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ..arrays import Regions
-from ..errors import InputError, some, unknown
-from ..protocol import Example, Fold, Protocol, leave_one_group_out
-from ..recording import GAZE_OBJECTS, Microphone, Person, Recording, View
-from ..regions import ALL_TIME, without
-from ..settings import Settings
-from ..turns import Turns
-from .manifest_files import NOWHERE, TurnFiles, locate
-from .manifest_keys import MANIFEST, DatasetKeys, RecordingKeys, read_keys
-from .tiered import is_tiered, read_tiered
+from ...arrays import Regions
+from ...errors import InputError, some, unknown
+from ...protocol import Example, Fold, Protocol, leave_one_group_out
+from ...recording import GAZE_OBJECTS, Microphone, Person, Recording, View
+from ...regions import ALL_TIME, without
+from ...settings import Settings
+from ...turns import Turns
+from ..tiered import is_tiered, read_tiered
+from .files import NOWHERE, TurnFiles, locate
+from .schema import MANIFEST, DatasetKeys, RecordingKeys, read_keys
 
 Placement = tuple[str, str | None, list[int] | None]
 """A person's name, a video file and their box in it."""

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from .. import inspection, running
-from ..errors import VisdiarError, some
-from ..locations import cache_folder
-from ..protocol import Example, Protocol
+from ... import inspection, running
+from ...errors import VisdiarError, some
+from ...locations import cache_folder
+from ...protocol import Example, Protocol
 
 
 def films_of(protocol: Protocol, warn: Callable[[str], None]) -> dict[str, Path]:
@@ -24,7 +24,7 @@ def films_of(protocol: Protocol, warn: Callable[[str], None]) -> dict[str, Path]
 
 
 def _film(protocol: Protocol, example: Example) -> Path:
-    from ..digests import digest
+    from ...digests import digest
 
     [recording] = running.ready(protocol, [example.recording.only({"video"})])
     path = cache_folder() / "films" / f"{digest(recording, protocol.caveat)}.mp4"

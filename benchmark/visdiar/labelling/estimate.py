@@ -7,7 +7,7 @@ from typing import Any
 from ..protocol import Example
 from ..scoring import Settings, Tally, rates, tally_recording
 from ..turns import Turns
-from .matching import TurnCounts, count_turns
+from .turn_counts import TurnCounts, count_turns
 
 
 @dataclass(frozen=True)

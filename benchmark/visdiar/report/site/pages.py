@@ -5,14 +5,14 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from ..errors import InputError
-from ..locations import data_roots
-from ..results.store import Entry, Store
-from . import wording
+from ...display import labels
+from ...display.rendering import render
+from ...errors import InputError
+from ...locations import data_roots
+from ...results.store import Entry, Store
+from ..standings import leaderboard
 from .board_pages import Choices, board_files, board_key, result_key
-from .rendering import render
-from .site_folder import locked
-from .standings import leaderboard
+from .folder import locked
 
 FRONT = "index.html"
 
@@ -55,7 +55,7 @@ def write_site(
 
         order = sorted(boards.items(), key=lambda each: (each[1].task.synthetic, each[1].title))
         front = render(
-            FRONT, boards=order, unreadable=len(store.problems), wording=wording, key=result_key
+            FRONT, boards=order, unreadable=len(store.problems), labels=labels, key=result_key
         )
         site.write(FRONT, {FRONT: front})
         site.keep_only([FRONT, *boards])
@@ -72,7 +72,8 @@ def _stamp(entries: Sequence[Entry], choices: Choices) -> str:
     digest = hashlib.sha256(ascii(choices).encode())
     for entry in entries:
         digest.update(f"{entry.result.model_dump_json()}{entry.rescorable}".encode())
-    here = Path(__file__).parent
-    for file in sorted([*here.glob("*.py"), *here.glob("templates/*")]):
+    harness = Path(__file__).parents[2]
+    patterns = "report/**/*.py", "display/*.py", "display/templates/*"
+    for file in sorted(file for pattern in patterns for file in harness.glob(pattern)):
         digest.update(file.read_bytes())
     return digest.hexdigest()

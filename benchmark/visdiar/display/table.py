@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from .. import formats
 from ..errors import InputError, unknown
-from .text import one_line, public, write_text
+from .escape import one_line, public, write_text
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult

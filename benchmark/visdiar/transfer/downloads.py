@@ -19,8 +19,8 @@ import requests
 from ..errors import InputError, MissingData, VisdiarError
 from ..locations import replacing
 from ..protocol import Download
+from .integrity import fault
 from .progress import Meter, meters
-from .vetting import fault
 
 PAUSES = (0.5, 2.0, 5.0)
 """Seconds before each further try."""

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import scoring
+from ..display import labels
+from ..display.table import Cell, Column, Table
 from ..results.result import Result
 from ..results.store import Store
-from . import wording
 from .board_tables import INTERVAL, P_VALUE, main_table, rate_column
-from .choosing import entries_named
+from .lookup import entries_named
 from .standings import Row, leaderboard, tallies_by
-from .table import Cell, Column, Table
 
 
 def results_table(
@@ -32,15 +32,15 @@ def results_table(
     rows = [next(row for row in board.rows if row.result is result) for result in results]
     metric, parameters = board.task.metric, _differing(results)
     shown = [key for key in board.columns[1:] if key not in ("jer", "ier")][:3]
-    mixed = len({wording.group(each.method.inputs) for each in results}) > 1
+    mixed = len({labels.group(each.method.inputs) for each in results}) > 1
     alone = any(row.scores_alone for row in rows)
 
     def cells(result: Result, row: Row, test: list[Cell]) -> list[Cell]:
         own = result.method.parameters
         return [
             row.marked,
-            wording.inputs(result) if mixed else "",
-            *(wording.value(own[name]) if name in own else "" for name in parameters),
+            labels.inputs(result) if mixed else "",
+            *(labels.value(own[name]) if name in own else "" for name in parameters),
             *(row.rates[metric], row.interval, *test),
             *(row.rates[key] for key in shown),
             row.source if alone else "",
@@ -51,7 +51,7 @@ def results_table(
     columns += [rate_column(metric), INTERVAL, Column("Diff.", 1, signed=True)]
     columns += [Column("Its interval", 1, signed=True), P_VALUE, *map(rate_column, shown)]
     columns.append(Column("Source"))
-    notes = [row.note for row in rows if row.note] + [wording.SCORES_ALONE] * alone
+    notes = [row.note for row in rows if row.note] + [labels.SCORES_ALONE] * alone
     if len(results) > 1:
         tested = tests[1][-1] is not None
         notes.append(
@@ -63,7 +63,7 @@ def results_table(
             )
         )
     return Table(
-        wording.caption(board.task),
+        labels.caption(board.task),
         columns,
         {"": list(map(cells, results, rows, tests))},
         [*notes, f"Signature: {board.task.signature}"],
@@ -76,7 +76,7 @@ def _differing(results: Sequence[Result]) -> list[str]:
     values: dict[tuple[str, str], set[str]] = {}
     for result in results:
         for name, value in result.method.parameters.items():
-            values.setdefault((result.method.system, name), set()).add(wording.value(value))
+            values.setdefault((result.method.system, name), set()).add(labels.value(value))
     return list(dict.fromkeys(name for (_, name), seen in values.items() if len(seen) > 1))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
-from .text import one_line
+from .escape import one_line
 
 if TYPE_CHECKING:
     from .table import Table

@@ -15,8 +15,8 @@ from pydantic import (
     model_validator,
 )
 
-from ..errors import InputError, unknown
-from .text import read_text
+from ...errors import InputError, unknown
+from ..text import read_text
 
 MANIFEST = "dataset.toml"
 

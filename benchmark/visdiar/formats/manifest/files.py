@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Regions
-from ..errors import InputError, unknown
-from ..turns import Turns
-from .manifest_keys import MANIFEST, DatasetKeys
-from .turn_files import read_contents
+from ...arrays import Regions
+from ...errors import InputError, unknown
+from ...turns import Turns
+from ..turn_files import read_contents
+from .schema import MANIFEST, DatasetKeys
 
 NOWHERE: Regions = np.empty((0, 2))
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from .escape import public
 from .rendering import render
-from .text import public
 
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 440, 46, 424, 12, 250
 LETTER = 6.2

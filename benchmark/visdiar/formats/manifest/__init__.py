@@ -1,0 +1,1 @@
+"""Everything about `dataset.toml`."""
