@@ -25,10 +25,10 @@ from visdiar import (
     kernel,
 )
 
+from .features.face.yunet import face_model, face_model_download
 from .features.lip_motion import STEP, lip_activity, lip_features
-from .features.yunet import face_model, face_model_download
 from .inference.odds import probability
-from .inference.steps import middles, window_mean
+from .inference.windows import middles, window_mean
 from .parameters import require
 
 UNSEEN = -0.1

@@ -9,8 +9,8 @@ import numpy as np
 from visdiar import Frame, InputError, Series, Turns
 
 from .features.mhi import MotionEnergy
+from .gebre.mhi_online import MhiOnline, forward, most_probable
 from .inference.odds import probability
-from .mhi_online import MhiOnline, forward, most_probable
 
 ROUNDING = 1e-6
 """Seconds within which a frame is on time for a step, as in `Series.at`."""

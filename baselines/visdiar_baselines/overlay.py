@@ -8,11 +8,11 @@ import numpy as np
 
 from visdiar import Bools, Frame, Pixels, Recording, View
 
-from .features.bitrate_peaks import BitratePeaks, unpacked
-from .features.bodies import Analysis, Body
-from .features.head_tracker import ASPECT
+from .features.body.bitrate_peaks import BitratePeaks, unpacked
+from .features.body.bodies import Analysis, Body
+from .features.body.head_tracker import ASPECT
+from .features.body.picture import BLOCK, MACROBLOCK, Picture, resized
 from .features.mhi import MotionHistory
-from .features.picture import BLOCK, MACROBLOCK, Picture, resized
 
 RED, GREEN, YELLOW, CYAN = (0, 0, 255), (0, 255, 0), (0, 255, 255), (255, 255, 0)
 

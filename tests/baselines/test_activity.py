@@ -14,7 +14,7 @@ from judged_heads import SideView, analysed
 from visdiar import Frame, Person, Recording, View
 from visdiar.media import write_video
 from visdiar_baselines.features.activity import Kind, activity, activity_features
-from visdiar_baselines.features.picture import BLOCK
+from visdiar_baselines.features.body.picture import BLOCK
 from visdiar_baselines.features.pose import head_pose, pose_features
 
 TIMES = np.arange(2, 4, 0.04)

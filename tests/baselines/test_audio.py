@@ -9,12 +9,12 @@ from audio_accuracy import audio1_on_clips, audio1_on_composed, audio4_on_simula
 from sound_files import write_sound
 from visdiar import Microphone, Person, Recording, Turns, Unsupported, load_protocol, samples
 from visdiar.running import ready
-from visdiar_baselines.audio1 import Audio1
-from visdiar_baselines.audio4 import Audio4
+from visdiar_baselines.audio.audio1 import Audio1
+from visdiar_baselines.audio.audio4 import Audio4
+from visdiar_baselines.audio.mixtures import Mixture
+from visdiar_baselines.audio.segmentation import segment
 from visdiar_baselines.features.sound import room_cues
 from visdiar_baselines.features.sound_headsets import CUES, OWN_CUES, headset_cues
-from visdiar_baselines.inference.mixtures import Mixture
-from visdiar_baselines.inference.segmentation import segment
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -7,8 +7,8 @@ import pytest
 import numbered_video
 from true_bits import sizes_and_bits
 from visdiar import Frame, View, frames
-from visdiar_baselines.features.bitrate import ResidualCoder
-from visdiar_baselines.features.picture import Picture
+from visdiar_baselines.features.body.bitrate import ResidualCoder
+from visdiar_baselines.features.body.picture import Picture
 
 
 def bits_of(images):

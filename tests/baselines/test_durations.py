@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from simulated_meetings import conversation
-from visdiar_baselines.inference.durations import AGES, Durations
+from visdiar_baselines.fusion.durations import AGES, Durations
 from visdiar_baselines.inference.turn_taking import joint_states
 
 

@@ -9,11 +9,11 @@ import pytest
 
 from simulated_meetings import conversation, decisions, example_of, f_measure, given
 from visdiar import GAZE_OBJECTS, SCREEN, TABLE, Person, Turns, Unsupported, View
-from visdiar_baselines import full, gaze_evidence
-from visdiar_baselines.full import Full
-from visdiar_baselines.hmm import Hmm
-from visdiar_baselines.inference.attention import KINDS, STAY, Attention, targets
-from visdiar_baselines.inference.pose_models import PoseModels
+from visdiar_baselines.hung_ba import full, gaze_evidence
+from visdiar_baselines.hung_ba.full import Full
+from visdiar_baselines.hung_ba.gaze_dynamics import KINDS, STAY, Attention, targets
+from visdiar_baselines.hung_ba.hmm import Hmm
+from visdiar_baselines.hung_ba.pose_models import PoseModels
 from visdiar_baselines.inference.turn_taking import LEVELS, TurnTaking, joint_states
 
 RATE = 25

@@ -9,8 +9,8 @@ from simulated_meetings import conversation, decisions, example_of, f_measure
 from visdiar import Unsupported, load_protocol
 from visdiar.running import ready
 from visdiar_baselines import fusion
-from visdiar_baselines.fusion import Fusion, FusionAv
-from visdiar_baselines.inference.descriptors import RATE
+from visdiar_baselines.fusion.descriptors import RATE
+from visdiar_baselines.fusion.system import Fusion, FusionAv
 
 CUES = {}
 

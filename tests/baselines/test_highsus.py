@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from simulated_meetings import decisions, example_of, given
-from visdiar_baselines.highsus import HighSus, HighSusOnline
+from visdiar_baselines.hung_ba.highsus import HighSus, HighSusOnline
 
 
 def run(system, activity):

@@ -11,8 +11,8 @@ from corpus_server import serving
 from face_model import needs_face_model
 from visdiar import Example, InputError, MissingData, Person, Recording, Series, Turns, View
 from visdiar_baselines import lips
-from visdiar_baselines.features.seating import seat
-from visdiar_baselines.features.yunet import FILE, URL, face_model
+from visdiar_baselines.features.face.seating import seat
+from visdiar_baselines.features.face.yunet import FILE, URL, face_model
 from visdiar_baselines.lips import Lips, LipsOnline
 
 

@@ -12,7 +12,7 @@ from face_model import needs_face_model
 from grid_conversations import FACES, RATE, film, head, in_a_row, long_turns, write_dataset
 from visdiar import Person, Recording, Turns, View
 from visdiar.running import check
-from visdiar_baselines.features.faces import face_height
+from visdiar_baselines.features.face.size import face_height
 from visdiar_baselines.features.lip_motion import lip_activity
 from visdiar_baselines.lips import Lips, LipsOnline
 

@@ -9,12 +9,12 @@ from scipy import stats
 
 from moving_blocks import SECONDS, TURNS, agreement, example, shared, video
 from visdiar import InputError, Turns, Unsupported, View, frames
-from visdiar_baselines.any_motion import AnyMotion
 from visdiar_baselines.features.mhi import motion_energy
-from visdiar_baselines.gesture_model import Gamma
+from visdiar_baselines.gebre.any_motion import AnyMotion
+from visdiar_baselines.gebre.gesture_model import Gamma
+from visdiar_baselines.gebre.mhi_online import MhiOnline
+from visdiar_baselines.gebre.mhi_unsupervised import MhiUnsupervised
 from visdiar_baselines.mhi_live import LiveMhi
-from visdiar_baselines.mhi_online import MhiOnline
-from visdiar_baselines.mhi_unsupervised import MhiUnsupervised
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 
 from simulated_meetings import conversation, decisions, example_of, given
 from visdiar import Unsupported
-from visdiar_baselines.thres import Thres
+from visdiar_baselines.hung_ba.thres import Thres
 
 RNG = np.random.default_rng(0)
 SPEAKING = conversation(RNG, 20_000, 3, turn=100)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from visdiar_baselines.inference.viterbi import Gaze, most_probable
+from visdiar_baselines.hung_ba.viterbi import Gaze, most_probable
 
 
 def problem(seed, steps, people, targets, clarity=1.0, stickiness=0.0):

@@ -140,7 +140,7 @@ def test_side_views_show_small_heads_that_turn_to_what_they_look_at():
 
 @needs_face_model
 def test_a_face_detector_finds_the_faces_where_the_truth_has_them():
-    from visdiar_baselines.features.yunet import Detector
+    from visdiar_baselines.features.face.yunet import Detector
 
     recording, detect, found = rendered("demo/meeting", {"video"}).recording, Detector(), []
     for view in recording.views():

@@ -11,8 +11,8 @@ import psutil
 
 from composed_speech import headset_example, room_example, solo_stretches
 from speed.timing import Figure, side_by_side
-from visdiar_baselines.audio1 import Audio1
-from visdiar_baselines.audio4 import Audio4
+from visdiar_baselines.audio.audio1 import Audio1
+from visdiar_baselines.audio.audio4 import Audio4
 
 
 def figures():

@@ -17,8 +17,8 @@ from speed.footage import FORMATS, bare_decoding, closeups, encode
 from speed.timing import Figure, side_by_side
 from visdiar import Recording, View, extract
 from visdiar.media import duration
-from visdiar_baselines.features.bitrate_peaks import BitratePeaks
-from visdiar_baselines.features.bodies import Bodies
+from visdiar_baselines.features.body.bitrate_peaks import BitratePeaks
+from visdiar_baselines.features.body.bodies import Bodies
 
 PAPER = "MPEG-4 352×288"
 

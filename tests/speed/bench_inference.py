@@ -14,8 +14,8 @@ from speed.timing import Figure, side_by_side
 from visdiar import GAZE_OBJECTS, Person, Turns, View, extract, load_protocol
 from visdiar.running import ready
 from visdiar_baselines import fusion
-from visdiar_baselines.full import Full
-from visdiar_baselines.inference.descriptors import RATE
+from visdiar_baselines.fusion.descriptors import RATE
+from visdiar_baselines.hung_ba.full import Full
 
 
 def figures():

@@ -11,7 +11,7 @@ import cv2
 from grid_conversations import FACES, film, head, in_a_row, long_turns
 from speed.timing import Figure, peak_memory, side_by_side
 from visdiar import Person, Recording, View, frames
-from visdiar_baselines.features.yunet import Detector
+from visdiar_baselines.features.face.yunet import Detector
 from visdiar_baselines.lips import Lips
 
 

@@ -19,7 +19,7 @@ from speed.footage import FORMATS, bare_decoding, closeups, encode
 from speed.timing import Figure, peak_memory, side_by_side
 from visdiar import Person, Recording, View, load_system
 from visdiar.media import duration
-from visdiar_baselines.gesture_model import Gamma, GestureModel
+from visdiar_baselines.gebre.gesture_model import Gamma, GestureModel
 
 
 def usual_loop(path):

@@ -6,8 +6,8 @@ from composed_speech import headset_example, room_example, solo_stretches
 from visdiar import Settings, Turns, load_protocol, samples
 from visdiar.running import ready
 from visdiar.scoring import rates, tally_recording
-from visdiar_baselines.audio1 import Audio1
-from visdiar_baselines.audio4 import Audio4
+from visdiar_baselines.audio.audio1 import Audio1
+from visdiar_baselines.audio.audio4 import Audio4
 
 
 def pooled(references, outputs, named=False):

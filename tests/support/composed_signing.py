@@ -16,7 +16,7 @@ from literal_gebre import energy_images, shared_energy
 from visdiar import Turns, View, frames, load_protocol
 from visdiar.formats import write_turns
 from visdiar.running import Runner
-from visdiar_baselines.mhi_online import MhiOnline, forward, most_probable
+from visdiar_baselines.gebre.mhi_online import MhiOnline, forward, most_probable
 
 RATE, SIZE, WIDTH, WALL = 25, (320, 180), 120, 200
 TURNS = (3, 5, 4, 3, 5, 4)

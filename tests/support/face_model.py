@@ -3,7 +3,7 @@
 import pytest
 
 from visdiar import MissingData
-from visdiar_baselines.features.yunet import face_model
+from visdiar_baselines.features.face.yunet import face_model
 
 
 def _absent():

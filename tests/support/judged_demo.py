@@ -5,7 +5,7 @@ import numpy as np
 import visdiar
 from judged_heads import analysed
 from visdiar.running import ready
-from visdiar_baselines.features.picture import BLOCK
+from visdiar_baselines.features.body.picture import BLOCK
 from visdiar_baselines.features.slides import slide_changes
 from visdiar_datasets.demo import truth
 

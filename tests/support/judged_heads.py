@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from visdiar import Frame, View, frames
-from visdiar_baselines.features.bodies import Analysis
-from visdiar_baselines.features.picture import BLOCK
-from visdiar_baselines.features.yunet import Detector
+from visdiar_baselines.features.body.bodies import Analysis
+from visdiar_baselines.features.body.picture import BLOCK
+from visdiar_baselines.features.face.yunet import Detector
 
 JUDGED_EVERY = 0.4
 """Seconds."""

@@ -6,8 +6,8 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from visdiar_baselines.features.bitrate import QUANTISER, ResidualCoder
-from visdiar_baselines.features.picture import Picture
+from visdiar_baselines.features.body.bitrate import QUANTISER, ResidualCoder
+from visdiar_baselines.features.body.picture import Picture
 
 PACKET_START = re.compile(b"\0\0[^\0]")
 

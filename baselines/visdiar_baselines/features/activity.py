@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from visdiar import Feature, Floats, Recording, View
 
-from .bodies import Cameras, body_columns, body_features
+from .body.bodies import Cameras, body_columns, body_features
 
 Kind: TypeAlias = Literal["halves", "head", "hands", "maxhh", "closehead"]
 

@@ -15,9 +15,9 @@ import numpy as np
 
 from visdiar import Extractor, Feature, Floats, Frame, Recording, View, extract
 
-from .face_tracking import SPARE, FaceTracker
-from .mouth_flow import Flow, flow
-from .seating import seat
+from .face.mouth_flow import Flow, flow
+from .face.seating import seat
+from .face.tracking import SPARE, FaceTracker
 
 STEP = 0.08
 """Seconds between compared frames, at best: under half a syllable."""

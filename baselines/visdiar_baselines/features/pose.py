@@ -2,7 +2,7 @@
 
 from visdiar import Feature, Floats, Recording, View
 
-from .bodies import Cameras, body_columns, body_features
+from .body.bodies import Cameras, body_columns, body_features
 
 
 def pose_cameras(recording: Recording) -> Cameras:

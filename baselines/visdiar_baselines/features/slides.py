@@ -6,7 +6,7 @@ import numpy as np
 
 from visdiar import Feature, Floats, Recording, View, extract
 
-from .bitrate_peaks import BitratePeaks, unpacked
+from .body.bitrate_peaks import BitratePeaks, unpacked
 
 LEAST_BITS, LEAST_BITS_PER_MACROBLOCK = 800, 10
 """A change takes this many bits, which is about two words, and this many over the whole screen."""

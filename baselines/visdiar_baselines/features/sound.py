@@ -9,7 +9,7 @@ import numpy as np
 
 from visdiar import Bools, Floats, Microphone, Recording, Series, Turns
 
-from ..inference.steps import FRAME_RATE, frame_times, middles
+from ..inference.windows import FRAME_RATE, frame_times, middles
 from .sound_frames import dropped_out, framed, stretches
 
 RATE, WIDTH = 8_000, 512

@@ -6,7 +6,7 @@ import numpy as np
 
 from visdiar import Floats, Recording, Series
 
-from ..inference.steps import frame_times
+from ..inference.windows import frame_times
 from .sound import RATE, SPEECH_BAND, TINY, frames_of, levels, percentile, spectra
 
 OWN_CUES = ("above floor", "below peak", "voicing", "kurtosis")

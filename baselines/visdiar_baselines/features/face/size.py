@@ -7,7 +7,7 @@ import numpy as np
 
 from visdiar import Recording, frames
 
-from .face_tracking import FaceTracker
+from .tracking import FaceTracker
 
 SAMPLES = 9
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from visdiar import Example, Floats, Recording
 
-from .features.pose import head_pose
-from .inference.attention import UNSEEN, looked_at, targets
-from .inference.pose_models import PoseModels
-from .inference.steps import frame_times
+from ..features.pose import head_pose
+from ..inference.windows import frame_times
+from .gaze_dynamics import UNSEEN, looked_at, targets
+from .pose_models import PoseModels
 
 
 def gaze_source(recording: Recording) -> str:

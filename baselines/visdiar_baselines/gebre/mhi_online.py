@@ -19,10 +19,10 @@ from visdiar import (
     kernel,
 )
 
-from .features.mhi import energy_features, motion_energy
+from ..features.mhi import energy_features, motion_energy
+from ..inference.odds import probability
+from ..parameters import require
 from .gesture_model import GestureModel
-from .inference.odds import probability
-from .parameters import require
 
 TIE = 1e-9
 """Log odds this close are equal but for rounding."""

@@ -22,18 +22,18 @@ from visdiar import (
     View,
 )
 
+from ..features.activity import activity_features
+from ..features.face.yunet import face_model, face_model_download
+from ..features.lip_motion import lip_features
+from ..features.mhi import energy_features
+from ..features.slides import slide_features
+from ..hung_ba.gaze_evidence import learn_poses
+from ..inference.windows import middles
+from ..naming import listed
+from ..parameters import require
 from .cues import SOUND_CUES, read_cues
-from .features.activity import activity_features
-from .features.lip_motion import lip_features
-from .features.mhi import energy_features
-from .features.slides import slide_features
-from .features.yunet import face_model, face_model_download
-from .gaze_evidence import learn_poses
-from .inference.descriptors import RATE
-from .inference.stacking import PARTS, Cues, Lesson, Stack
-from .inference.steps import middles
-from .naming import listed
-from .parameters import require
+from .descriptors import RATE
+from .stacking import PARTS, Cues, Lesson, Stack
 
 MOST_PEOPLE = 8
 MOST_HOURS = 10

@@ -11,9 +11,9 @@ import numpy as np
 
 from visdiar import Feature, Floats, Recording, Scores, System, Turns, View, kernel
 
-from .features.zones import RATE, zone_energy, zone_features
+from ..features.zones import RATE, zone_energy, zone_features
+from ..parameters import require
 from .gesture_model import GestureModel
-from .parameters import require
 
 ROUNDS = 10
 CONTRAST = 4.0

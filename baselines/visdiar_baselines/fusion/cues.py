@@ -4,17 +4,17 @@ import numpy as np
 
 from visdiar import Floats, Recording
 
-from .features.activity import activity
-from .features.lip_motion import lip_activity
-from .features.mhi import motion_energy
-from .features.slides import slide_age
-from .features.sound import room_cues
-from .features.sound_headsets import headset_cues
-from .gaze_evidence import gaze_likelihoods, gaze_source
-from .inference.descriptors import LONGEST_WAIT, RATE
-from .inference.pose_models import PoseModels
-from .inference.stacking import Cues
-from .inference.steps import around, frame_times, known_mean, middles, ratio
+from ..features.activity import activity
+from ..features.lip_motion import lip_activity
+from ..features.mhi import motion_energy
+from ..features.slides import slide_age
+from ..features.sound import room_cues
+from ..features.sound_headsets import headset_cues
+from ..hung_ba.gaze_evidence import gaze_likelihoods, gaze_source
+from ..hung_ba.pose_models import PoseModels
+from ..inference.windows import around, frame_times, known_mean, middles, ratio
+from .descriptors import LONGEST_WAIT, RATE
+from .stacking import Cues
 
 SOUND_CUES = ("room microphone", "headsets")
 

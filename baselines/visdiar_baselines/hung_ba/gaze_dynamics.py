@@ -11,7 +11,7 @@ import numpy as np
 
 from visdiar import GAZE_OBJECTS, Bools, Floats, Ints, Turns
 
-from .counting import consecutive, spread
+from ..inference.counting import consecutive, spread
 
 UNSEEN = -1
 """The target at a step without a label."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from visdiar import Example, Floats, Recording, Turns, Unsupported
 
-from .inference.steps import FRAME_RATE, around, frame_times, middles
-from .parameters import require
+from ..inference.windows import FRAME_RATE, around, frame_times, middles
+from ..parameters import require
 from .visual_activity import ActivitySystem, by_maximum
 
 THRESHOLDS = np.r_[0, np.geomspace(1e-6, 1, 10_000)]

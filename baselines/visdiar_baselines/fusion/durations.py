@@ -9,7 +9,7 @@ import numpy as np
 
 from visdiar import Bools, Floats
 
-from .turn_taking import TurnTaking, joint_states
+from ..inference.turn_taking import TurnTaking, joint_states
 
 AGES = np.array([0.0, 0.75, 2.0, 5.0])
 """Seconds at which each stage of a state's life begins."""

@@ -12,12 +12,12 @@ import numpy as np
 
 from visdiar import Floats, Ints, Recording, System, Turns, Unsupported
 
-from .features.sound import room_cues
-from .features.sound_cepstra import CEPSTRA_RATE, cepstra
-from .inference.mixtures import Mixture
-from .inference.segmentation import segment
-from .inference.steps import middles
-from .parameters import require
+from ..features.sound import room_cues
+from ..features.sound_cepstra import CEPSTRA_RATE, cepstra
+from ..inference.windows import middles
+from ..parameters import require
+from .mixtures import Mixture
+from .segmentation import segment
 
 RATE = 10
 """Decisions per second."""

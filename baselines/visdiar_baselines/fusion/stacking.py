@@ -13,10 +13,10 @@ import numpy as np
 
 from visdiar import GAZE_OBJECTS, Bools, Floats, Ints, Unsupported
 
+from ..inference.odds import probability
+from ..inference.windows import known_mean, ratio
 from .descriptors import RATE, describe_gaze, describe_guess, describe_habits, over_time
 from .durations import Durations
-from .odds import probability
-from .steps import known_mean, ratio
 
 Cues: TypeAlias = Mapping[str, Floats]
 """Signals by cue, each (steps, people, signals) and NaN where there is no evidence."""

@@ -12,11 +12,11 @@ import numpy as np
 
 from visdiar import Bools, Extractor, Feature, Floats, Frame, Ints, Recording, View, extract
 
+from .background import Scenery
 from .bitrate import ResidualCoder
 from .head_tracker import Head, HeadTracker
 from .orientation import PoseFilter, head_cues
 from .picture import BLOCK, MACROBLOCK, Picture
-from .scenery import Scenery
 from .side_views import Peaks, head_rows, mean_bitrates
 from .skin import SkinModel, colour_bins, colourless
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from visdiar import Floats, Pixels, kernel
 
-from .face_tracking import Face
+from .tracking import Face
 
 PATCH, HEIGHT = 64, 48
 """Pixels of the square that is compared, and of the face's height in it."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from visdiar import Floats, Frame
 
-from .window import Window
+from .crop import Window
 from .yunet import Detector
 
 FOUND, KEPT = 0.7, 0.5

@@ -15,16 +15,16 @@ import numpy as np
 
 from visdiar import Bools, Example, Feature, Floats, Input, Ints, Recording, Unsupported, View
 
-from .features.pose import pose_features
-from .features.slides import slide_age, slide_features
+from ..features.pose import pose_features
+from ..features.slides import slide_age, slide_features
+from ..inference.counting import UNKNOWN
+from ..inference.turn_taking import joint_states
+from ..inference.windows import middles
+from ..naming import listed
+from .gaze_dynamics import UNSEEN, Attention, looked_at, targets
 from .gaze_evidence import gaze_likelihoods, gaze_source, learn_poses
 from .hmm import Hmm
-from .inference.attention import UNSEEN, Attention, looked_at, targets
-from .inference.counting import UNKNOWN
-from .inference.steps import middles
-from .inference.turn_taking import joint_states
-from .inference.viterbi import Gaze
-from .naming import listed
+from .viterbi import Gaze
 
 SLIDE_AGES = np.array([0.0, 5.0, 20.0, 60.0])
 """Seconds since the last slide change at which each value of a_t begins."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from visdiar import Feature, Recording, System, Turns, View
 
-from .features.mhi import energy_features, motion_energy
+from ..features.mhi import energy_features, motion_energy
 
 
 class AnyMotion(System):

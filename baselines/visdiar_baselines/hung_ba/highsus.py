@@ -4,8 +4,8 @@ import numpy as np
 
 from visdiar import Bools, Floats, Recording, Turns
 
-from .inference.steps import FRAME_RATE, ratio, window_mean
-from .parameters import require
+from ..inference.windows import FRAME_RATE, ratio, window_mean
+from ..parameters import require
 from .visual_activity import ActivitySystem, by_maximum
 
 

@@ -13,11 +13,11 @@ import numpy as np
 
 from visdiar import Bools, Example, Floats, Recording, Scores, System, Turns, Unsupported
 
-from .features.sound import room_cues
-from .features.sound_headsets import CUES, OWN_CUES, headset_cues
-from .inference.segmentation import segment
-from .inference.steps import FRAME_RATE, middles, window_mean
-from .parameters import require
+from ..features.sound import room_cues
+from ..features.sound_headsets import CUES, OWN_CUES, headset_cues
+from ..inference.windows import FRAME_RATE, middles, window_mean
+from ..parameters import require
+from .segmentation import segment
 
 CONTEXT = ((0, 0), (3, 0), (0, 3), (15, 0), (0, 15))
 """The steps before and after over which the cues are averaged, for each block of inputs."""

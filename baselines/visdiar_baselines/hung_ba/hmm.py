@@ -11,13 +11,13 @@ import numpy as np
 
 from visdiar import Bools, Example, Floats, Ints, Recording, Turns, Unsupported
 
-from .inference.counting import UNKNOWN
-from .inference.histograms import Histograms
-from .inference.steps import around, known_mean, middles, ratio
-from .inference.turn_taking import TurnTaking, joint_states
-from .inference.viterbi import Gaze, most_probable
-from .parameters import require
+from ..inference.counting import UNKNOWN
+from ..inference.turn_taking import TurnTaking, joint_states
+from ..inference.windows import around, known_mean, middles, ratio
+from ..parameters import require
+from .histograms import Histograms
 from .visual_activity import ActivitySystem
+from .viterbi import Gaze, most_probable
 
 MOST_PEOPLE = 6
 """Decoding takes about five times as long with each further person."""

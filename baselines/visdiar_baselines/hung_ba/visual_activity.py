@@ -7,9 +7,9 @@ import numpy as np
 
 from visdiar import Feature, Floats, Input, InputError, Recording, System, Unsupported, View
 
-from .features.activity import activity, activity_features
-from .features.mhi import energy_features, motion_energy
-from .inference.steps import frame_times, ratio
+from ..features.activity import activity, activity_features
+from ..features.mhi import energy_features, motion_energy
+from ..inference.windows import frame_times, ratio
 
 Measure: TypeAlias = Literal["halves", "head", "hands", "maxhh", "closehead", "mei"]
 

@@ -11,8 +11,8 @@ import numpy as np
 from visdiar import GAZE_OBJECTS, Floats, Ints, Point, Recording, View
 
 from ..features.pose import pose_cameras
-from .attention import targets
-from .steps import known_mean
+from ..inference.windows import known_mean
+from .gaze_dynamics import targets
 
 HEAD_SHARE = np.array([0.5, 0.5])
 """The share of a shift of gaze that the head makes, in pan and tilt. The eyes do the rest."""

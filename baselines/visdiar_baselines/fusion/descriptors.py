@@ -8,7 +8,7 @@ import numpy as np
 
 from visdiar import Bools, Floats
 
-from .steps import known_mean, ratio, window_means
+from ..inference.windows import known_mean, ratio, window_means
 
 RATE = 4.0
 """Steps per second."""

@@ -1,0 +1,1 @@
+"""The audio systems that Hung and Ba compare with."""

@@ -1,0 +1,1 @@
+"""The heads and hands that Hung and Ba measure."""

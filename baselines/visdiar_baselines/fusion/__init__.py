@@ -1,0 +1,1 @@
+"""A trained system that combines every cue on offer."""

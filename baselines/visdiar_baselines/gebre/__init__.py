@@ -1,0 +1,1 @@
+"""The systems of Gebre, Wittenburg, Heskes and Drude (2014)."""

@@ -1,0 +1,1 @@
+"""The systems of Hung and Ba (2009)."""
