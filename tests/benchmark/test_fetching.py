@@ -11,6 +11,7 @@ import ami_tree
 from corpus_server import serving
 from visdiar import Download, InputError, MissingData, load_protocol
 from visdiar.fetching import download, fetch
+from visdiar.transfer import downloads
 from visdiar_datasets.ami import tree
 
 PROTOCOL = "ami/gebre2014"

@@ -179,7 +179,7 @@ def caveat(results: Iterable[Result]) -> str:
     """What must be said wherever the figures of these results show."""
     said = []
     for task in (each.task for each in results):
-        # The flag is verified and the labels is not, so the mark rests on the flag.
+        # The flag is verified and its text is not, so the mark rests on the flag.
         unmarked = task.synthetic and not task.caveat.startswith("Synthetic")
         said += ["Synthetic data." * unmarked, task.caveat]
     return " ".join(dict.fromkeys(filter(None, said)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...display import labels
 from ...display.escape import public
 from ...display.rendering import render
 from ...display.table import SUFFIXES
@@ -110,7 +111,7 @@ def _timeline_files(
     warn: Callable[[str], None],
 ) -> dict[str, str | Path]:
     files: dict[str, str | Path] = {}
-    labels = {result_key(row.result): row.marked for row in board.rows if row.result}
+    marks = {result_key(row.result): row.marked for row in board.rows if row.result}
     systems = {}
     for key, entry in entries.items():
         try:
@@ -119,7 +120,7 @@ def _timeline_files(
             warn(f"{entry.result.name} has no timeline: {error}")
             continue
         files[f"turns/{key}.js"] = f'timelines["{key}"] = {json.dumps(data)};\n'
-        systems[key] = labels[key]
+        systems[key] = marks[key]
     if not systems:
         return files
 
