@@ -16,6 +16,7 @@ def shared_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VISDIAR_CACHE", os.environ.get("VISDIAR_TEST_CACHE") or str(base / "cache"))
         patch.setenv("VISDIAR_DATA", str(base / "no-data"))
+        patch.setenv("HF_HUB_OFFLINE", "1")  # No test asks a real server for a model.
         yield
 
 

@@ -58,7 +58,7 @@ def _screen() -> Callable[[Pixels, Frame], None]:
     def annotate(image: Pixels, frame: Frame) -> None:
         nonlocal latest
         if (row := push(frame)) is not None:
-            latest = unpacked(np.atleast_2d(row))[1][0] > 0
+            latest = unpacked(np.atleast_2d(np.asarray(row)))[1][0] > 0
         _tint(image, latest, MACROBLOCK, GREEN)
 
     return annotate

@@ -11,10 +11,13 @@ from .errors import Unsupported as Unsupported
 from .errors import VisdiarError as VisdiarError
 from .errors import some as some
 from .errors import unknown as unknown
+from .faces import FaceFeature as FaceFeature
 from .feature import Extractor as Extractor
 from .feature import Feature as Feature
 from .feature import Series as Series
+from .finder import Finder as Finder
 from .groups import connected as connected
+from .inputs import Input as Input
 from .locations import cache_folder as cache_folder
 from .locations import data_folder as data_folder
 from .locations import replacing as replacing
@@ -35,11 +38,12 @@ from .recording import TABLE as TABLE
 from .recording import UNFOCUSED as UNFOCUSED
 from .recording import WHITEBOARD as WHITEBOARD
 from .recording import Box as Box
-from .recording import Input as Input
 from .recording import Microphone as Microphone
+from .recording import Modality as Modality
 from .recording import Person as Person
 from .recording import Point as Point
 from .recording import Recording as Recording
+from .recording import Told as Told
 from .recording import View as View
 from .registry import load_protocol as load_protocol
 from .registry import load_system as load_system
@@ -52,4 +56,9 @@ from .running.runner import run as run
 from .scores import Scores as Scores
 from .settings import Settings as Settings
 from .system import System as System
+from .tracks import Crop as Crop
+from .tracks import GivenTracks as GivenTracks
+from .tracks import Track as Track
+from .transfer.models import model_download as model_download
+from .transfer.models import model_file as model_file
 from .turns import Turns as Turns

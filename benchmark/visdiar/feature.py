@@ -13,8 +13,11 @@ from .arrays import Floats
 if TYPE_CHECKING:
     from .media.frame import Frame
 
-Extractor: TypeAlias = Callable[["Frame"], ArrayLike | None]
-"""Takes each frame in turn and returns a fresh row of numbers, or None to record nothing."""
+Extractor: TypeAlias = Callable[["Frame"], "ArrayLike | Series | None"]
+"""Takes each frame in turn and returns a fresh row of numbers, or None to record nothing.
+
+One that works in batches returns a `Series` of earlier frames, and the last from its `finish()`.
+"""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from .arrays import Bools, Regions
 from .errors import some
 from .papers import Paper
-from .recording import Recording
+from .recording import Recording, Told
 from .settings import Settings
 from .turns import Turns
 
@@ -87,6 +87,8 @@ class Download:
     """Its path under a mirror."""
     unzip: bool = False
     """Whether `path` is the folder that the archive unpacks to."""
+    licence: str = ""
+    """Of a model. A corpus's licence is its protocol's."""
 
 
 class Source:
@@ -132,6 +134,8 @@ class Protocol:
     """Recordings without a reference: neither trained on nor scored."""
     manifest: Path | None = None
     """Where it was read from, if it is not registered."""
+    told: Told | None = None
+    """What systems are told unless a run says otherwise. None: all that the recordings hold."""
 
     @property
     def tests(self) -> tuple[Example, ...]:

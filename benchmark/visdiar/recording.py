@@ -4,22 +4,15 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
 from .arrays import Floats
+from .errors import InputError
+from .inputs import INPUTS, Input, inputs_of
+from .tracks import Crop, GivenTracks, Track
 from .turns import Turns
-
-Input: TypeAlias = Literal["video", "side", "screen", "gaze", "audio", "headsets"]
-INPUTS: Mapping[Input, str] = {
-    "video": "video of each person",
-    "side": "side views",
-    "screen": "video of the slide screen",
-    "gaze": "given gaze",
-    "audio": "room microphone",
-    "headsets": "headset microphones",
-}
 
 TABLE, SCREEN, WHITEBOARD, UNFOCUSED = GAZE_OBJECTS = (
     "@table",
@@ -28,6 +21,11 @@ TABLE, SCREEN, WHITEBOARD, UNFOCUSED = GAZE_OBJECTS = (
     "@unfocused",
 )
 """The gaze targets that are not people."""
+
+Modality: TypeAlias = Literal["speech", "sign"]
+
+Told: TypeAlias = Literal["nothing", "people", "tracks"]
+"""What a dataset tells a system of who takes part."""
 
 Box: TypeAlias = tuple[int, int, int, int]
 """x, y, width and height in pixels of the upright picture."""
@@ -50,6 +48,14 @@ class View:
     """Frames are shrunk by this factor; `box` is given before shrinking."""
     max_fps: float | None = None
     """Frames are dropped down to this rate."""
+    track: Track | None = None
+    crop: Crop | None = None
+    """With both, the view follows a face, and has no frame while the face is unseen."""
+
+    @property
+    def whole(self) -> Self:
+        """All of the camera's picture."""
+        return replace(self, box=None, people=(), position=None, track=None, crop=None)
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,17 @@ class Person:
     """Given gaze: turns named by target, a person's name or one of `GAZE_OBJECTS`."""
     seat: Point | None = None
     """Where their head usually is."""
+    track: Track | None = None
+    """Their face in the picture of `video`: given, or found for a system that `needs_faces`."""
+
+    def face(self, crop: Crop) -> View:
+        """The view that follows their face."""
+        if self.video is None or self.track is None:
+            raise InputError(
+                f"{self.name} has no face track. Declare `needs_faces = True` in the system, "
+                "and take only the people of `recording.tracked`"
+            )
+        return replace(self.video.whole, people=(self.name,), track=self.track, crop=crop)
 
 
 @dataclass(frozen=True)
@@ -92,27 +109,41 @@ class Recording:
     """A view of the slide screen. Without a box, the screen is somewhere in the picture."""
     landmarks: Mapping[str, Point] = field(default_factory=dict)
     """Where the `GAZE_OBJECTS` are, as far as known."""
-    modality: Literal["speech", "sign"] = "speech"
+    modality: Modality = "speech"
+    cameras: tuple[View, ...] = ()
+    """Pictures of which it is not said who is where. With no `people`, the recording is open."""
+    tracks: GivenTracks | None = None
+    mix: Microphone | None = None
+    """The sum of everyone's headsets."""
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(person.name for person in self.people)
 
     @property
+    def tracked(self) -> tuple[Person, ...]:
+        """The people who have a face track."""
+        return tuple(person for person in self.people if person.track is not None)
+
+    @property
+    def told(self) -> Told:
+        """The most that it says of who takes part."""
+        return "tracks" if self.tracks else "people" if self.people else "nothing"
+
+    @property
     def inputs(self) -> frozenset[Input]:
         """The inputs on offer. One that belongs to people counts if anyone has it."""
-        offered = {kind for kind in INPUTS if self._media(kind)}
-        if any(person.gaze is not None for person in self.people):
-            offered.add("gaze")
-        return frozenset(offered)
+        return frozenset(kind for kind in INPUTS if self._held(kind))
 
-    def views(self, kind: Literal["video", "side", "screen"] = "video") -> tuple[View, ...]:
-        """The distinct views of one kind."""
-        return tuple(view for view in self._media(kind) if isinstance(view, View))
+    def views(self, *kinds: Input) -> tuple[View, ...]:
+        """The distinct views of these kinds; by default, of "video"."""
+        held = (each for kind in kinds or ("video",) for each in self._held(kind))
+        return tuple(dict.fromkeys(each for each in held if isinstance(each, View)))
 
     def files(self) -> tuple[Path, ...]:
         """Every media file."""
-        return tuple(dict.fromkeys(each.path for kind in INPUTS for each in self._media(kind)))
+        kinds = inputs_of("picture", "sound")
+        return tuple(dict.fromkeys(each.path for kind in kinds for each in self._held(kind)))
 
     def edges(self, rate: float) -> Floats:
         """Edges of steps of 1/`rate` seconds from start to end; the last step may be shorter."""
@@ -127,45 +158,33 @@ class Recording:
 
     def only(self, inputs: Collection[Input]) -> Self:
         """Without every other input."""
-        people = tuple(
-            replace(
-                person,
-                video=person.video if "video" in inputs else None,
-                side=person.side if "side" in inputs else None,
-                headset=person.headset if "headsets" in inputs else None,
-                gaze=person.gaze if "gaze" in inputs else None,
-            )
-            for person in self.people
-        )
-        return replace(
-            self,
-            people=people,
-            audio=self.audio if "audio" in inputs else None,
-            screen=self.screen if "screen" in inputs else None,
-        )
+        return self._changed({kind: lambda _: None for kind in INPUTS if kind not in inputs})
 
     def mapped(
         self, view: Callable[[View], View], microphone: Callable[[Microphone], Microphone]
     ) -> Self:
         """With every view and every microphone passed through a function."""
-        people = tuple(
-            replace(
-                person,
-                video=person.video and view(person.video),
-                side=person.side and view(person.side),
-                headset=person.headset and microphone(person.headset),
-            )
-            for person in self.people
-        )
-        audio, screen = self.audio and microphone(self.audio), self.screen and view(self.screen)
-        return replace(self, people=people, audio=audio, screen=screen)
+        pictures = dict.fromkeys(inputs_of("picture"), view)
+        return self._changed({**pictures, **dict.fromkeys(inputs_of("sound"), microphone)})
 
-    def _media(self, kind: Input) -> list[View | Microphone]:
-        found: Mapping[Input, Collection[View | Microphone | None]] = {
-            "video": [person.video for person in self.people],
-            "side": [person.side for person in self.people],
-            "headsets": [person.headset for person in self.people],
-            "screen": [self.screen],
-            "audio": [self.audio],
-        }
-        return [each for each in dict.fromkeys(found.get(kind, ())) if each is not None]
+    def _held(self, kind: Input) -> list[Any]:
+        row = INPUTS[kind]
+        held = [getattr(person, row.of_person) for person in self.people if row.of_person]
+        if row.of_recording:
+            own = getattr(self, row.of_recording)
+            held += own if isinstance(own, tuple) else [own]
+        return [each for each in held if each is not None]
+
+    def _changed(self, changes: Mapping[Input, Callable[[Any], Any]]) -> Self:
+        """With each input of these kinds passed through a function, which may give None."""
+
+        def changed(holder: object, place: str) -> dict[str, Any]:
+            values: dict[str, Any] = {}
+            for kind, change in changes.items():
+                if (name := getattr(INPUTS[kind], place)) and getattr(holder, name) is not None:
+                    several = isinstance(own := getattr(holder, name), tuple)
+                    values[name] = tuple(filter(None, map(change, own))) if several else change(own)
+            return values
+
+        people = tuple(replace(each, **changed(each, "of_person")) for each in self.people)
+        return replace(self, people=people, **changed(self, "of_recording"))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .protocol import Protocol
     from .system import System
 
-Kind: TypeAlias = Literal["system", "dataset", "paper", "overlay", "measure"]
+Kind: TypeAlias = Literal["system", "finder", "dataset", "paper", "overlay", "measure"]
 BUILT_IN = ("visdiar_baselines.", "visdiar_datasets.")
 FROM_FILE = "visdiar_file_"
 STAND_IN = """\

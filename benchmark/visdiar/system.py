@@ -3,14 +3,14 @@
 import dataclasses
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from .errors import Unsupported
 from .feature import Feature
+from .inputs import INPUTS, Input
 from .protocol import Download, Example
-from .recording import INPUTS, Input, Recording, View
+from .recording import Modality, Recording, View
 from .scores import Scores
 from .turns import Turns
 
@@ -37,6 +37,16 @@ class System(ABC):
     """Whether a system that defines `fit` can also do without it."""
     max_workers: ClassVar[int | None] = None
     """How many copies may run at a time, such as 1 for a system that fills a GPU."""
+    predicts: ClassVar[Literal["turns", "scores"]] = "turns"
+    """What `predict` returns. Scores need further recordings, to fit their threshold on."""
+    finds_people: ClassVar[bool | None] = None
+    """Whether it takes an open recording as it is. None: if it reads no video and names nobody."""
+    suits: ClassVar[Mapping[Modality, int]] = {}
+    """How good it is for speech and for sign. `bench diarize` takes the highest that can run."""
+    smallest_face: ClassVar[int] = 0
+    """Pixels from forehead to chin below which `bench diarize` does not choose it."""
+    disclosures: ClassVar[Mapping[str, str]] = {}
+    """By protocol or dataset name: how its design saw that data. Such a figure is marked."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -57,12 +67,25 @@ class System(ABC):
         """For an online system, the seconds of the future that a decision may use; else None."""
         return None
 
+    @property
+    def needs_faces(self) -> bool:
+        """Whether it reads `person.track` or `person.face`. Declare `needs_faces = True`."""
+        return False
+
+    @property
+    def pretrained_on(self) -> tuple[str, ...]:
+        """The data that its weights were trained on: protocols' or corpora's names, or words."""
+        return ()
+
+    def require_libraries(self) -> None:  # noqa: B027
+        """Raise `MissingData`, with the command that installs it, if a library is lacking."""
+
     def uses(self, offered: frozenset[Input]) -> frozenset[Input]:
         """Which of the offered inputs it reads. Raises `Unsupported` if they do not suffice.
 
         Recordings reach the other methods with these inputs only, in training and in testing.
         """
-        if lacking := [INPUTS[kind] for kind in self.inputs if kind not in offered]:
+        if lacking := [INPUTS[kind].label for kind in self.inputs if kind not in offered]:
             raise Unsupported(f"no {' and no '.join(lacking)}")
         return offered & {*self.inputs, *self.optional_inputs}
 
@@ -74,12 +97,8 @@ class System(ABC):
         """The features that it will `extract`, so that each camera is decoded once for all."""
         return ()
 
-    def weights(self) -> Iterable[Path]:
-        """Files that its output depends on. Raises `MissingData` if one cannot be had."""
-        return ()
-
     def downloads(self) -> Iterable[Download]:
-        """Where its weights can be had. Only `bench fetch --system` downloads them."""
+        """Its models, which are downloaded before its first run."""
         return ()
 
     def load(self) -> None:  # noqa: B027
@@ -93,7 +112,7 @@ class System(ABC):
         """Who is active when, in seconds on the media's clock."""
 
     def confidence(self, recording: Recording) -> Scores | None:
-        """The probabilities behind its turns, if it has any, for `bench diarize` to draw."""
+        """The scores behind its turns, from 0 to 1, if it has any. It is called after `predict`."""
         return None
 
     @property

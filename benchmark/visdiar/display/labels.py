@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from pydantic import JsonValue
 
-from ..recording import INPUTS, Input
+from ..inputs import INPUTS, Input, inputs_of
 from ..results.result import Result, Task
 from ..scoring import ERROR_RATES
 
@@ -26,13 +26,6 @@ METRICS = {
 SCORES_ALONE = (
     "Scores alone: the system's outputs are not stored, so it cannot be rescored from here."
 )
-
-_KINDS: dict[str, set[Input]] = {
-    "video": {"video", "side", "screen"},
-    "given gaze": {"gaze"},
-    "one microphone": {"audio"},
-    "headsets": {"headsets"},
-}
 
 
 def columns(metric: str) -> tuple[str, ...]:
@@ -55,11 +48,11 @@ def direction(metric: str) -> str:
 
 def group(inputs: Collection[Input]) -> tuple[int, str, str]:
     """The place on a leaderboard, title and remark of the results that used these inputs."""
-    kinds = [kind for kind, members in _KINDS.items() if members.intersection(inputs)]
+    kinds = list(dict.fromkeys(row.group for kind, row in INPUTS.items() if kind in inputs))
     title = " and ".join(kinds)
     if not kinds:
         return 4, "No inputs", ""
-    if not {"audio", "headsets"}.intersection(inputs):
+    if set(inputs_of("sound")).isdisjoint(inputs):
         return (0, "Video", "") if kinds == ["video"] else (1, title.capitalize(), "")
     remark = "a reference, not ranked against video"
     if kinds[0] in ("video", "given gaze"):
@@ -68,7 +61,9 @@ def group(inputs: Collection[Input]) -> tuple[int, str, str]:
 
 
 def inputs(result: Result) -> str:
-    return ", ".join(INPUTS[kind] for kind in INPUTS if kind in result.method.inputs) or "none"
+    return (
+        ", ".join(INPUTS[kind].label for kind in INPUTS if kind in result.method.inputs) or "none"
+    )
 
 
 def source(result: Result) -> tuple[str, str]:

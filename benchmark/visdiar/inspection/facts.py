@@ -9,8 +9,9 @@ import numpy as np
 
 from .. import media, scoring
 from ..errors import MediaError
+from ..inputs import INPUTS
 from ..protocol import Example, Protocol
-from ..recording import INPUTS, Recording
+from ..recording import Recording
 from ..scoring import Settings, percent
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..errors import unknown
+from ..inputs import inputs_of
 from ..protocol import Protocol
 from ..recording import Recording, View
 from ..running.preflight import ready
@@ -23,7 +24,7 @@ def sample_recording(protocol: Protocol, id: str | None = None) -> Recording:
     if id is not None and id not in recordings:
         raise unknown(f"recording in {protocol.name} named", id, recordings)
     chosen = recordings[id] if id is not None else max(recordings.values(), key=_appeal)
-    chosen = chosen.only(("video", "side", "screen"))
+    chosen = chosen.only(inputs_of("picture"))
     if protocol.source.makers([file for file in chosen.files() if not file.is_file()]):
         ready(protocol, [chosen])
     return replace(chosen, start=float(starts.get(chosen.id, chosen.start)))
@@ -31,7 +32,7 @@ def sample_recording(protocol: Protocol, id: str | None = None) -> Recording:
 
 def cameras(recording: Recording) -> list[View]:
     """Its distinct views: the main ones, then the sides, then the screen."""
-    views = (*recording.views("video"), *recording.views("side"), *recording.views("screen"))
+    views = recording.views(*inputs_of("picture"))
     return list(dict.fromkeys(views))
 
 

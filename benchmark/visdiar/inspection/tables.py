@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 from ..display.table import Cell, Column, Table
 from ..errors import some
+from ..inputs import INPUTS
 from ..protocol import Protocol
-from ..recording import INPUTS
 from .facts import DatasetFacts, RecordingFacts
 from .motion import MotionFacts
 
@@ -47,7 +47,8 @@ def file_lines(facts: DatasetFacts) -> Iterator[str]:
     """Which inputs are on offer, how many of their files are here, and which are amiss."""
     recordings = facts.recordings.values()
     offered = []
-    for kind, meaning in INPUTS.items():
+    for kind, row in INPUTS.items():
+        meaning = row.label
         if counts := [each.inputs[kind] for each in recordings if kind in each.inputs]:
             offered.append(f"{meaning} {_present(counts)}".strip())
     yield f"Inputs: {', '.join(offered) or 'none'}"

@@ -5,8 +5,10 @@ from typing import Literal, TypeAlias
 
 from .. import registry
 from ..errors import MediaError, MissingData
+from ..inputs import Input
 from ..media import duration
-from ..recording import Input, Recording
+from ..recording import Recording
+from ..running.cache.keys import weight_files
 
 Modality: TypeAlias = Literal["speech", "sign"]
 LIPS, MOTION = "lips", "mhi-unsupervised"
@@ -61,7 +63,7 @@ def contenders(inputs: frozenset[Input], signing: bool) -> list[str]:
 
 def _lips_lack() -> str:
     try:
-        list(registry.load_system(LIPS)().weights())
+        weight_files(registry.load_system(LIPS)())
     except MissingData as error:
         return str(error)
     return ""

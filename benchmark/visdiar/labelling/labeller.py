@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..errors import Unsupported
+from ..inputs import INPUTS
 from ..protocol import Example, Protocol, leave_one_group_out
-from ..recording import INPUTS, Recording
+from ..recording import Recording
 from ..running import Outputs, Runner, configure
 from ..running.parameters import system_name
 from ..scoring import Settings

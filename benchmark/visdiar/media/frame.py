@@ -12,6 +12,8 @@ from av.video.reformatter import VideoReformatter
 from ..arrays import Pixels
 from ..recording import Box
 
+_FULL_RANGE: Pixels = ((np.arange(256) - 16) * 255 / 219).round().clip(0, 255).astype(np.uint8)
+
 
 class Frame:
     """An upright 8-bit picture at `time` seconds.
@@ -45,6 +47,10 @@ class Frame:
         rows = slice(self._top // 2, self._top // 2 + (height + 1) // 2)
         columns = slice(self._left // 2, self._left // 2 + (width + 1) // 2)
         return _plane(self._picture, 1)[rows, columns], _plane(self._picture, 2)[rows, columns]
+
+    def grey(self) -> Pixels:
+        """A copy of `luma` with black at 0 and white at 255, as OpenCV's grey images have it."""
+        return _FULL_RANGE.take(self.luma)
 
     def bgr(self) -> Pixels:
         """A colour copy, shape (height, width, 3)."""

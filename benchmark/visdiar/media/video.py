@@ -1,7 +1,7 @@
 """The frames of a view: upright, 8-bit and all of one size, whatever the file holds."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import av
@@ -19,13 +19,29 @@ def frames(view: View, start: float = 0.0, end: float = math.inf) -> Iterator[Fr
 
     Raises `MediaError` on reaching a part that is missing or cannot be decoded.
     """
+    cut = cutter(view)
+    for frame in _whole_frames(view, start, end):
+        yield from cut(frame)
+
+
+def cutter(view: View) -> Callable[[Frame], Iterable[Frame]]:
+    """A function from each whole frame of the camera, in turn, to the view's frames."""
+    if view.track is not None and view.crop is not None:
+        from .following import Follower
+
+        return Follower(view.track.scaled(view.scale), view.crop)
+    box = scaled_box(view)
+    return lambda frame: (frame.cropped(box),)
+
+
+def _whole_frames(view: View, start: float, end: float) -> Iterator[Frame]:
     _, first = next(pictures(view.path))
     width, height, turns = first.width, first.height, _turns(first)
     check_box(view, _upright_size(first))
     size = max(round(width * view.scale), 2), max(round(height * view.scale), 2)
     plain = size == (width, height) and first.color_range != ColorRange.JPEG
     reformatter, turn = VideoReformatter(), _turner(turns, *size) if turns else None
-    box, due, max_fps = scaled_box(view), start - 1e-6, view.max_fps
+    due, max_fps = start - 1e-6, view.max_fps
     for time, picture in pictures(view.path, start):
         if time >= end:
             return
@@ -46,7 +62,7 @@ def frames(view: View, start: float = 0.0, end: float = math.inf) -> Iterator[Fr
                 interpolation="AREA",
                 threads=1,
             )
-        yield Frame(turn(picture) if turn else picture, time, box)
+        yield Frame(turn(picture) if turn else picture, time)
 
 
 def picture_size(path: Path) -> tuple[int, int]:

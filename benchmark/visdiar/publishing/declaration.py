@@ -9,8 +9,8 @@ from pathlib import Path
 from .. import registry
 from ..display.escape import is_link, public
 from ..errors import InputError, some, unknown
+from ..inputs import INPUTS
 from ..protocol import Fold, Protocol
-from ..recording import INPUTS
 from ..results import leakage
 from ..results.result import Method
 

@@ -5,8 +5,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from ..errors import some
+from ..inputs import Input
 from ..papers import Paper
-from ..recording import Input
+from ..recording import Told
 from ..scoring.tally import Breakdown, Tally, rates
 from ..settings import Settings
 
@@ -54,6 +55,14 @@ class Method(_Stored):
     """Descriptions of the data that it learnt from."""
     decisions: dict[str, dict[str, float]] = {}
     """For a system that gives scores: the threshold and smoothing of each fold."""
+    told: Told = "people"
+    """What the dataset told it of who takes part."""
+    finder: str = ""
+    """The finder that gave it people or face tracks, if any."""
+    pretrained: tuple[str, ...] = ()
+    """The data that its weights were trained on beforehand."""
+    disclosure: str = ""
+    """How its design saw this test data. If it did, the figure is a development figure."""
     authors: str = ""
     paper: str = ""
     code: str = ""

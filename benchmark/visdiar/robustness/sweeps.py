@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from .. import registry
 from ..degradation import degrade
 from ..errors import InputError, MediaError, MissingData, Unsupported, some
+from ..inputs import inputs_of
 from ..protocol import Protocol
-from ..recording import Input
 from ..results.result import Result
 from ..running.batch import NotRun, run_each
 from ..running.preflight import ready
@@ -17,8 +17,8 @@ from .curves import Curves, Point
 
 HEIGHTS = (160.0, 80.0, 40.0, 30.0, 20.0)
 LOSSES = (0.25, 0.5, 0.75, 1.0)
-PICTURES: frozenset[Input] = frozenset({"video", "side", "screen"})
-SOUNDS: frozenset[Input] = frozenset({"audio", "headsets"})
+PICTURES = frozenset(inputs_of("picture"))
+SOUNDS = frozenset(inputs_of("sound"))
 MEASURED = 12
 """The most recordings whose faces are measured."""
 

@@ -16,7 +16,7 @@ from pydantic_core import to_json
 from .. import registry
 from ..digests import digest
 from ..errors import InputError, unknown
-from ..recording import INPUTS
+from ..inputs import INPUTS
 from ..results.result import Method
 from ..system import System
 from .workers.process import blamed

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ..errors import Unsupported, some
+from ..inputs import INPUTS, Input
 from ..protocol import Example, Fold, Protocol
-from ..recording import INPUTS, Input
 from ..results.leakage import training_fold
 from ..system import System
 

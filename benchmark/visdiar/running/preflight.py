@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from .. import media
 from ..digests import file_digest
 from ..errors import MediaError, MissingData
+from ..inputs import Input
 from ..protocol import Example, Protocol
-from ..recording import Input, Recording
+from ..recording import Recording
 from .workers.executor import Workers
 from .workers.pool import Job
 from .workers.process import Failure

@@ -3,7 +3,7 @@
 import shlex
 
 from .. import registry, scoring
-from ..recording import INPUTS
+from ..inputs import INPUTS
 from ..results.evaluation import evaluate
 from ..results.leakage import leaks
 from ..results.result import Cost, Method, Result

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -46,13 +46,12 @@ class Request:
     @property
     def camera(self) -> tuple[View, float, float]:
         """Requests with equal cameras are served by one decode."""
-        whole = replace(self.view, box=None, people=(), position=None)
-        return whole, self.start, self.end
+        return self.view.whole, self.start, self.end
 
     def file(self) -> Path:
-        kind = type(self.feature)
+        kind, view = type(self.feature), self.view
         code = (kind.version, source_digest(kind), self.weights)
-        key = digest(self.camera, self.view.box, self.feature, code)
+        key = digest(self.camera, (view.box, view.track, view.crop), self.feature, code)
         return cache_folder() / "features" / f"{key}.npz"
 
     def is_cached(self) -> bool:
@@ -108,37 +107,41 @@ def by_camera(requests: Iterable[Request]) -> list[list[Request]]:
 
 def decode(requests: list[Request]) -> None:
     """Decode one camera, and cache each of its features."""
-    from ...media.video import check_box, frames, picture_size, scaled_box
+    from ...media.video import check_box, cutter, frames, picture_size
 
     for request in requests:
         if request.view.box:
             check_box(request.view, picture_size(request.view.path))
     files = [request.file() for request in requests]
-    tracks = [_Track() for _ in requests]
+    tables = [_Table() for _ in requests]
     # A copy, since a feature that kept state in itself would change its own key.
     steps = [
-        (copy(request.feature).extractor(), scaled_box(request.view), track)
-        for request, track in zip(requests, tracks, strict=True)
+        (copy(request.feature).extractor(), cutter(request.view), table)
+        for request, table in zip(requests, tables, strict=True)
     ]
     clock = time.perf_counter
     with measured() as usage:
         began = clock()
         for frame in frames(*requests[0].camera):
-            for push, box, track in steps:
+            for push, cut, table in steps:
                 before = clock()
-                if (row := push(frame.cropped(box) if box else frame)) is not None:
-                    track.add(frame.time, row)
-                track.seconds += clock() - before
+                for part in cut(frame):
+                    table.add(part.time, push(part))
+                table.seconds += clock() - before
+        for push, _, table in steps:
+            before = clock()
+            table.add(0.0, getattr(push, "finish", lambda: None)())
+            table.seconds += clock() - before
         elapsed = clock() - began
     # CPU time is shared out by the wall clock, which is far cheaper to read per frame.
-    own = [usage.cpu_seconds * track.seconds / elapsed for track in tracks]
-    for file, track, seconds in zip(files, tracks, own, strict=True):
+    own = [usage.cpu_seconds * table.seconds / elapsed for table in tables]
+    for file, table, seconds in zip(files, tables, own, strict=True):
         cost = (usage.cpu_seconds - sum(own), seconds, usage.peak_memory_mb)
         with replacing(file) as scratch:
-            np.savez(scratch, times=np.array(track.times), values=track.values(), usage=cost)
+            np.savez(scratch, times=np.array(table.times), values=table.values(), usage=cost)
 
 
-class _Track:
+class _Table:
     def __init__(self) -> None:
         self.times = array("d")
         self.seconds = 0.0
@@ -146,10 +149,15 @@ class _Track:
         self._chunks: list[Any] = []
 
     def add(self, time: float, row: object) -> None:
-        self.times.append(time)
-        self._rows.append(row)
-        if len(self._rows) == CHUNK:
+        if isinstance(row, Series):
             self._pack()
+            self.times.extend(row.times.tolist())
+            self._chunks.append(row.values.astype(np.float32))
+        elif row is not None:
+            self.times.append(time)
+            self._rows.append(row)
+            if len(self._rows) == CHUNK:
+                self._pack()
 
     def values(self) -> Any:
         self._pack()

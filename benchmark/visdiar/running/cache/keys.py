@@ -19,7 +19,8 @@ INSTALLED = [Path(sysconfig.get_path(kind)) for kind in ("purelib", "platlib")]
 
 def weight_files(system: System) -> tuple[Path, ...]:
     """The files that a system declares, with those in each folder."""
-    named = system.weights()
+    # A system may also have a parameter of this name.
+    named = declared() if callable(declared := getattr(system, "weights", None)) else ()
     paths = map(Path, [named] if isinstance(named, str | Path) else named)
     files = (f for path in paths for f in (sorted(path.rglob("*")) if path.is_dir() else [path]))
     return tuple(filter(Path.is_file, files))

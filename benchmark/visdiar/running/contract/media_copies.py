@@ -11,6 +11,7 @@ import numpy as np
 
 from ... import media
 from ...arrays import Floats
+from ...inputs import inputs_of
 from ...recording import Microphone, Recording, View
 
 SOUND_STEP = 0.01
@@ -30,7 +31,7 @@ def relocated(recording: Recording, folder: Path) -> Recording:
 
 def cut_points(recording: Recording) -> Floats:
     """The times at which a cut removes something more: those of the frames of every camera."""
-    views = (*recording.views("video"), *recording.views("side"), *recording.views("screen"))
+    views = recording.views(*inputs_of("picture"))
     window = (recording.start, recording.end)
     times = [
         frame.time for p in {v.path for v in views} for frame in media.frames(View(p), *window)
