@@ -1,5 +1,5 @@
 """The benchmark for who speaks or signs when, from video. Names load on first use."""
 
-import lazy_loader
+from .exports import from_stub
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = from_stub(__name__, __file__)
