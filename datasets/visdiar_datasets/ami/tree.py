@@ -1,11 +1,12 @@
 """Where AMI's files are on this computer, and where the missing ones can be had."""
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from visdiar import Download, Source, data_folder, some
 from visdiar.fetching import MissingAnnotations
+
+from ..folders import writable
 
 LICENCE = "CC BY 4.0, AMI Consortium; references from BUT's AMI-diarization-setup, Apache-2.0"
 SERVER = "https://groups.inf.ed.ac.uk/ami/"
@@ -43,10 +44,10 @@ class Tree(Source):
         self.roots = (*roots, data_folder()) if all(map(_is_bare, roots)) else tuple(roots)
         corpora = [root if _is_bare(root) else _ami(root) / "amicorpus" for root in self.roots]
         self._corpora = [folder for folder in corpora if folder.is_dir()]
-        self._new_media = _writable(corpora)
+        self._new_media = writable(corpora)
 
         beside = [root.parent if _is_bare(root) else _ami(root) for root in self.roots]
-        home = _writable([_ami(root) for root in self.roots if not _is_bare(root)] or beside)
+        home = writable([_ami(root) for root in self.roots if not _is_bare(root)] or beside)
 
         def find(name: str, mark: str) -> Path:
             found = (each / name for each in beside if (each / name / mark).is_file())
@@ -101,11 +102,3 @@ def _ami(root: Path) -> Path:
         return root / "ami"
     within = any((root / name).is_dir() for name in ("amicorpus", "diarization-setup"))
     return root if within or root.name.lower() == "ami" else root / "ami"
-
-
-def _writable(folders: Sequence[Path]) -> Path:
-    for folder in folders:
-        nearest = next((each for each in (folder, *folder.parents) if each.exists()), folder)
-        if os.access(nearest, os.W_OK):
-            return folder
-    return folders[0]

@@ -1,0 +1,1 @@
+"""FindWho (Liu and Xu, Beihang University): short clips of real conversations."""
