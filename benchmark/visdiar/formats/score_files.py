@@ -1,6 +1,5 @@
 """Timestamped scores per person, as NPZ or as a table."""
 
-import math
 import zipfile
 import zlib
 from collections import defaultdict
@@ -11,8 +10,8 @@ import numpy as np
 from ..errors import InputError, some
 from ..scores import Scores
 from .rows import joined
-from .spreadsheet import PERSON, RECORDING, Sheet, find_columns, plain_number, read_sheet
-from .text import Paths, find_files, number, require_small
+from .spreadsheet import PERSON, RECORDING, find_columns, read_sheet
+from .text import Paths, find_files, require_small
 from .turn_files import SUFFIXES, TABLES
 from .turn_table import is_turn_header
 
@@ -24,7 +23,6 @@ _ROLES = {
     "frame": ("frame", "index"),
     "notes": ("notes", "note", "comments", "comment", "remarks"),
 }
-_NO_SCORE = ("", "nan", "na", "n/a", "#n/a", "null")
 
 
 def read_scores(paths: Paths) -> dict[str, Scores]:
@@ -87,7 +85,7 @@ def _table(path: Path) -> dict[str, Scores]:
         scored = [i for i, text in enumerate(sheet.header) if text and i not in taken]
     mark = sheet.decimal_mark([columns["time"], *scored])
     times = np.array(sheet.seconds(columns["time"], mark), float)
-    values = np.array([_scores(sheet, column, mark) for column in scored]).T
+    values = np.array([sheet.numbers(column, mark) for column in scored]).T
     names = np.array(sheet.texts(columns["person"]) if long else [sheet.header[i] for i in scored])
     ids = sheet.texts(columns["recording"]) if "recording" in columns else [path.stem] * len(times)
     if not long and len(set(names)) < max(len(names), 1):
@@ -108,12 +106,3 @@ def _table(path: Path) -> dict[str, Scores]:
         table.flat[cells] = values[rows]
         found[id] = Scores(own, table, people.tolist())
     return found
-
-
-def _scores(sheet: Sheet, column: int, mark: str) -> list[float]:
-    scores = [number(plain_number(row[column], mark)) for row in sheet.rows]
-    for i, score in enumerate(scores):
-        if math.isnan(score) and (text := sheet.rows[i][column]).lower() not in _NO_SCORE:
-            problem = f"{text!r} under {sheet.header[column]!r} is not a score."
-            raise sheet.error(i, f"{problem} Write a number or nothing, or remove the column.")
-    return scores

@@ -5,15 +5,20 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
 from ..errors import InputError
 from .text import MOST_SECONDS, bad_line, number, read_text
 
 _HEADER_WITHIN = 50
+_NO_NUMBER = ("", "nan", "na", "n/a", "#n/a", "null")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _UNIT = re.compile(
     r"(.+?)(?: in)? (s|secs?|seconds|ss msec|(?:h?h )?mm ss(?: \w+)?|ms|msec|millis\w*)"
@@ -64,6 +69,26 @@ class Sheet:
                 raise self.error(i, f"{problem} Write seconds (12{mark}5) or h:mm:ss (0:00:12).")
             times.append(time)
         return times
+
+    def numbers(self, column: int, mark: str) -> Floats:
+        """A column of numbers, with NaN where a cell is empty or says so."""
+        values = np.array([number(plain_number(row[column], mark)) for row in self.rows], float)
+        for i in np.flatnonzero(np.isnan(values)).tolist():
+            if (text := self.rows[i][column]).lower() not in _NO_NUMBER:
+                problem = f"{text!r} under {self.header[column]!r} is not a number."
+                raise self.error(i, f"{problem} Write a number or nothing, or remove the column.")
+        return values
+
+    def only(self, kept: Iterable[bool]) -> "Sheet":
+        """Without the other rows."""
+        kept = list(kept)
+        rows, lines = list(compress(self.rows, kept)), list(compress(self.lines, kept))
+        return replace(self, rows=rows, lines=lines)
+
+    def refuse(self, bad: ArrayLike, problem: str) -> None:
+        """Raise the error for the first of these rows, if there is any."""
+        if np.any(bad):
+            raise self.error(int(np.argmax(bad)), problem)
 
     def decimal_mark(self, columns: Iterable[int]) -> str:
         """The point or the comma, whichever these columns show; "1,234" alone shows neither."""

@@ -1,6 +1,8 @@
 """`dataset.toml`."""
 
+import csv
 import math
+import shutil
 
 import pytest
 
@@ -8,6 +10,7 @@ from visdiar import InputError, Microphone, Settings, Turns, View
 from visdiar.formats import read_manifest, write_elan, write_turns
 
 TURNS = Turns([(1, 2, "left"), (2.2, 3, "left"), (4, 5, "right")])
+VIDEO = 'video = "a.mpg"\n'
 PEOPLE = 'person = [{name = "left", video = "a.mpg"}, {name = "right", video = "a.mpg"}]'
 
 
@@ -103,6 +106,83 @@ def test_references_of_one_recording_silence_and_noscore(read, tmp_path):
     assert silent.id == "d" and not len(silent.reference)
 
 
+def test_names_in_the_reference_are_spelt_as_listed(read):
+    (example,) = read(recording(people=PEOPLE.replace("left", "Left"))).tests
+    assert example.reference == TURNS.renamed({"left": "Left"})
+
+
+def groups(protocol):
+    return [[each.id for each in fold.test] for fold in protocol.folds]
+
+
+def test_groups_in_two_spellings_are_one(read):
+    typed = {"a": "pair", "b": "other", "c": "Pair"}
+    protocol = read(*(recording(id, f'group = "{group}"') for id, group in typed.items()))
+    assert groups(protocol) == [["a", "c"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["Mary Smith", "Ann Smith", "smith_mary"], [["a", "c"], ["b"]]),
+        (["Signer Left", "Mary", "Signer Left"], [["a"], ["b"], ["c"]]),
+        (["Speaker B", "Speaker B", "Mary"], [["a"], ["b"], ["c"]]),
+    ],
+)
+@pytest.mark.parametrize("listed", [True, False])
+def test_a_first_and_last_name_is_one_person(read, tmp_path, names, expected, listed):
+    named = dict(zip("abc", names, strict=True))
+    write_turns(tmp_path / "all.csv", {id: Turns([(0, 1, name)]) for id, name in named.items()})
+    people = {id: f'person = [{{name = "{name}"}}]' * listed for id, name in named.items()}
+    assert groups(read(*(recording(id, VIDEO, people[id], "all.csv") for id in named))) == expected
+
+
+def test_an_open_recording_offers_its_own_sound(read, tmp_path, real_data):
+    shutil.copy(next((real_data / "clips/grid").glob("*.mpg")), tmp_path / "a.mpg")
+    shutil.copy(real_data / "findwho/Our_database/raw_videos/071.mp4", tmp_path / "silent.mp4")
+    heard, muted, silent = read(
+        recording("a", VIDEO + 'mix = "all.wav"\nmix_channel = 1', ""),
+        recording("b", VIDEO + "audio = false", ""),
+        recording("c", 'video = "silent.mp4"', ""),
+    ).tests
+    assert heard.reference == TURNS and heard.recording.told == "nothing"
+    assert heard.recording.cameras == (View(tmp_path / "a.mpg"),)
+    assert heard.recording.audio == Microphone(tmp_path / "a.mpg")
+    assert heard.recording.mix == Microphone(tmp_path / "all.wav", 1)
+    assert muted.recording.inputs == silent.recording.inputs == {"video"}
+    assert read(recording()).tests[0].recording.inputs == {"video"}
+
+
+def test_given_tracks_count_decoded_frames(read, real_data):
+    video = real_data / "findwho/Our_database/raw_videos/035.mp4"
+    boxes = real_data / "findwho-boxes/035.csv"
+    (example,) = read(recording("a", f"video = '{video}'\ntracks = '{boxes}'", "")).tests
+    tracks = example.recording.tracks.read(example.recording)
+    rows = list(csv.reader(boxes.read_text().splitlines()))[1:]
+    assert example.recording.told == "tracks"
+    assert sum(len(each.times) for each in tracks.values()) == len(rows)
+    frame, person, *box = rows[0]
+    assert frame == "0" and tracks[person].times[0] == pytest.approx(2.3, abs=0.1)
+    assert tracks[person].boxes[0].tolist() == list(map(float, box))
+
+
+def test_given_tracks_by_time(read, tmp_path):
+    def tracks(*rows):
+        (tmp_path / "t.csv").write_text("\n".join(["Time;Person;X;Y;Width;Height", *rows]))
+        seen = read(recording("a", VIDEO + 'tracks = "t.csv"', "")).tests[0].recording
+        return seen.tracks.read(seen)
+
+    track = tracks("0,2;A;3;2;9;9", "0,1;A;1;2;9;9", "0,3;A;;;;")["A"]
+    assert track.at([0.15])[0] == pytest.approx([2, 2, 9, 9]) and math.isnan(track.at([0.3])[0, 0])
+    with pytest.raises(InputError, match="line 3: this person has a box at this time"):
+        tracks("1;A;1;2;9;9", "1;A;1;2;9;9")
+
+
+def test_short_media_is_declared(read):
+    assert read("short_media = true", recording()).short_media
+    assert not read(recording()).short_media
+
+
 TRAIN, TEST = 'split = "train"\n', 'split = "test"\n'
 KNOWN = PEOPLE.replace('"left",', '"left", identity = "Ann",')
 MISTAKES = {
@@ -118,8 +198,8 @@ MISTAKES = {
     "control character": [recording(keys=r'audio = "sound\new.wav"')],
     "id 'A' occurs twice": [recording("a"), recording("A")],
     "name 'left' occurs twice": [recording(people=PEOPLE.replace("right", "left"))],
-    "turns of 'left', but the people listed are 'Left'": [
-        recording(people=PEOPLE.replace("left", "Left"))
+    "turns of 'left', but the people listed are 'Lefty'": [
+        recording(people=PEOPLE.replace("left", "Lefty"))
     ],
     "lists nobody": [recording(people="")],
     "no recording in all.rttm named 'aa'": [recording("aa", "scored = [[0, 9]]"), recording("b")],
@@ -134,7 +214,15 @@ MISTAKES = {
         recording("a", TRAIN + 'group = "g"'),
         recording("b", TEST + 'group = "g"'),
     ],
-    "'Ann' takes part in the groups": [recording(id, people=KNOWN) for id in "ab"],
+    "'Ann' takes part in the groups": [recording(id, f'group = "{id}"', KNOWN) for id in "ab"],
+    "group 'pair' is in both": [
+        recording("a", TRAIN + 'group = "pair"'),
+        recording("b", TEST + 'group = "Pair"'),
+    ],
+    "one that all its people share": [recording(keys='video = "b.mpg"')],
+    "boxes in one picture": [recording("a", 'video = ["a.mpg", "b.mpg"]\ntracks = "t"', "")],
+    "not valid TOML: .*digits": [f"version = {'1' * 5000}"],
+    "not valid TOML: .*(recursion|nested)": [f"version = {'[' * 5000}"],
     "no `split` for b": [recording("a", TEST), recording("b")],
     'has split = "test"': [recording("a", TRAIN)],
 }

@@ -51,7 +51,7 @@ def test_bad_npz_is_refused_and_never_unpickled(tmp_path, arrays, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("time,A\n0,1\n1,high\n", "line 3: 'high' under 'A' is not a score"),
+        ("time,A\n0,1\n1,high\n", "line 3: 'high' under 'A' is not a number"),
         ("time,A\n0,1\n0,2\n", "line 3: this time has a score already"),
         ("time,A,A\n0,1,2\n", "one column for each person"),
     ],

@@ -1,27 +1,38 @@
-"""A folder with `dataset.toml`, as a protocol. No media file is opened."""
+"""A folder with `dataset.toml`, as a protocol."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...arrays import Regions
 from ...errors import InputError, some, unknown
-from ...protocol import Example, Fold, Protocol, leave_one_group_out
+from ...protocol import Example, Protocol
 from ...recording import GAZE_OBJECTS, Microphone, Person, Recording, View
 from ...regions import ALL_TIME, without
 from ...settings import Settings
 from ...turns import Turns
+from ..names import folded, full_name
 from ..tiered import is_tiered, read_tiered
-from .files import NOWHERE, TurnFiles, locate
-from .schema import MANIFEST, DatasetKeys, RecordingKeys, read_keys
-
-Placement = tuple[str, str | None, list[int] | None]
-"""A person's name, a video file and their box in it."""
+from ..track_table import TrackTable
+from .files import NOWHERE, Files, Folder, is_silent
+from .folds import folds_of
+from .schema import (
+    MANIFEST,
+    OF_PERSON,
+    OF_RECORDING,
+    DatasetKeys,
+    InputKeys,
+    Keys,
+    RecordingKeys,
+    read_keys,
+)
 
 
 def read_manifest(path: Path | str) -> Protocol:
     """The protocol that a `dataset.toml` describes, given that file or its folder."""
     path = Path(path).resolve()
-    path = locate(path, MANIFEST) if path.is_dir() else path
+    path = Folder(path).locate(MANIFEST) if path.is_dir() else path
     if not path.is_file() or path.suffix.lower() != ".toml":
         raise InputError(
             f"There is no {MANIFEST} in {path.parent}. `bench draft FOLDER` writes a first one."
@@ -30,18 +41,17 @@ def read_manifest(path: Path | str) -> Protocol:
         )
     keys = read_keys(path)
     try:
-        return _protocol(keys, path.parent)
+        return _protocol(keys, Files(path.parent, keys))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _protocol(keys: DatasetKeys, folder: Path) -> Protocol:
+def _protocol(keys: DatasetKeys, files: Files) -> Protocol:
     _distinct("recording id", (entry.id for entry in keys.recording))
-    files = TurnFiles(keys, folder)
     examples, unlabelled = [], []
     for entry in keys.recording:
         try:
-            recording = _recording(entry, keys, files)
+            recording = replace(_recording(entry, files), modality=keys.modality)
             if entry.reference is None:
                 unlabelled.append(recording)
             else:
@@ -52,13 +62,14 @@ def _protocol(keys: DatasetKeys, folder: Path) -> Protocol:
             raise InputError(f"recording {entry.id!r}: {error}") from error
     return Protocol(
         keys.name,
-        _folds(examples, {entry.id: entry.split for entry in keys.recording}),
+        folds_of(examples, {entry.id: entry for entry in keys.recording}),
         version=keys.version,
         settings=Settings(keys.collar, keys.skip_overlap, keys.speech_only),
         metric=keys.metric,
         description=keys.description,
         licence=keys.licence,
         restricted=not keys.publish_reference,
+        short_media=keys.short_media,
         unlabelled=tuple(unlabelled),
     )
 
@@ -66,67 +77,111 @@ def _protocol(keys: DatasetKeys, folder: Path) -> Protocol:
 def _distinct(kind: str, names: Iterable[str]) -> None:
     seen: set[str] = set()
     for name in names:
-        if name.lower() in seen:
+        if folded(name) in seen:
             raise InputError(f"The {kind} {name!r} occurs twice, letter case aside. Rename one.")
-        seen.add(name.lower())
+        seen.add(folded(name))
 
 
-def _recording(entry: RecordingKeys, keys: DatasetKeys, files: TurnFiles) -> Recording:
-    if not entry.person:
-        raise InputError("It lists nobody. Add a [[recording.person]] with a name for each person.")
-    names, folder = [each.name for each in entry.person], files.folder
-    _distinct("name", names)
-    videos = _views([(each.name, each.video, each.box) for each in entry.person], folder)
-    sides = _views([(each.name, each.side, each.side_box) for each in entry.person], folder)
-    people = []
-    for each in entry.person:
-        gaze = files.read(each.gaze, entry.id)[0] if each.gaze else None
-        for target in gaze.people if gaze else ():
-            if target not in (*names, *GAZE_OBJECTS):
-                raise unknown(f"gaze target, as in {each.gaze},", target, (*names, *GAZE_OBJECTS))
-        headset = None
-        if each.headset:
-            headset = Microphone(locate(folder, each.headset), each.headset_channel)
-        people.append(Person(each.name, videos.get(each.name), sides.get(each.name), headset, gaze))
-    return Recording(
-        entry.id,
-        tuple(people),
-        audio=Microphone(locate(folder, entry.audio)) if entry.audio else None,
-        screen=_view(locate(folder, entry.screen), entry.screen_box) if entry.screen else None,
-        modality=keys.modality,
+def _recording(entry: RecordingKeys, files: Files) -> Recording:
+    if not entry.person and not entry.video:
+        raise InputError(
+            "It lists nobody and no video. Give its `video`, or add a [[recording.person]] with "
+            "a name for each person."
+        )
+    own = _media(entry, [each for each in OF_RECORDING if each.field != "cameras"], files)
+    cameras = tuple(_view(files.locate(file), getattr(entry, "box", None)) for file in entry.video)
+    if entry.person:
+        recording = Recording(entry.id, _people(entry, cameras, files), **own)
+    else:
+        if "audio" not in entry.model_fields_set and not is_silent(cameras[0].path):
+            own["audio"] = Microphone(cameras[0].path)
+        recording = Recording(entry.id, (), cameras=cameras, **own)
+    if entry.tracks is None:
+        return recording
+    if len({view.path for view in recording.views()}) != 1:
+        raise InputError("`tracks` are boxes in one picture. Give the recording one `video`.")
+    return replace(recording, tracks=TrackTable(files.file(entry.tracks)))
+
+
+def _media(table: Keys, inputs: Sequence[InputKeys], files: Files) -> dict[str, Any]:
+    """The views and microphones that a recording's or a person's keys give, by field."""
+    return {
+        field: (_view if medium == "picture" else Microphone)(
+            files.locate(getattr(table, file)), getattr(table, part)
+        )
+        for file, part, medium, field in inputs
+        if medium != "labels" and getattr(table, file)
+    }
+
+
+def _view(path: Path, box: list[int] | None) -> View:
+    return View(path, (box[0], box[1], box[2], box[3]) if box else None)
+
+
+def _people(entry: RecordingKeys, cameras: Sequence[View], files: Files) -> tuple[Person, ...]:
+    _distinct("name", names := [each.name for each in entry.person])
+    media = {each.name: _media(each, OF_PERSON, files) for each in entry.person}
+    if cameras and (len(cameras) > 1 or any("video" in own for own in media.values())):
+        raise InputError(
+            "Its own `video` is one that all its people share. Remove it, and give each person "
+            "who is on camera a `video`."
+        )
+    for own in media.values() if cameras else ():
+        own["video"] = cameras[0]
+    for field in (each.field for each in OF_PERSON if each.medium == "picture"):
+        views = {name: own[field] for name, own in media.items() if field in own}
+        for name, view in _shared(views).items():
+            media[name][field] = view
+    return tuple(
+        Person(each.name, gaze=_gaze(each.gaze, entry.id, names, files), **media[each.name])
+        for each in entry.person
     )
 
 
-def _views(placements: Sequence[Placement], folder: Path) -> dict[str, View]:
+def _shared(views: dict[str, View]) -> dict[str, View]:
     """Each person's view. Those with the same file and box share one, in the order listed."""
-    places = {name: (locate(folder, file), box) for name, file, box in placements if file}
-    boxed = {path for path, box in places.values() if box}
-    if lacking := [name for name, (path, box) in places.items() if path in boxed and not box]:
+    boxed = {view.path for view in views.values() if view.box}
+    if lacking := [name for name, view in views.items() if view.path in boxed and not view.box]:
         raise InputError(
             f"{some(lacking)} has no box in a video where others have one. "
             "Give a box to everyone in that video, or to nobody."
         )
     return {
-        name: _view(*place, [other for other in places if places[other] == place])
-        for name, place in places.items()
+        name: replace(view, people=tuple(other for other in views if views[other] == view))
+        for name, view in views.items()
     }
 
 
-def _view(path: Path, box: list[int] | None, people: Sequence[str] = ()) -> View:
-    return View(path, (box[0], box[1], box[2], box[3]) if box else None, tuple(people))
+def _gaze(file: str | None, id: str, names: Sequence[str], files: Files) -> Turns | None:
+    if file is None:
+        return None
+    gaze = _spelt_as(targets := (*names, *GAZE_OBJECTS), files.turns(file, id)[0])
+    if strangers := [target for target in gaze.people if target not in targets]:
+        raise unknown(f"gaze target, as in {file},", strangers[0], targets)
+    return gaze
+
+
+def _spelt_as(names: Sequence[str], turns: Turns) -> Turns:
+    listed = {folded(name): name for name in names}
+    return turns.renamed({name: listed.get(folded(name), name) for name in turns.people})
 
 
 def _reference(
-    entry: RecordingKeys, file: str, recording: Recording, files: TurnFiles
+    entry: RecordingKeys, file: str, recording: Recording, files: Files
 ) -> tuple[Turns, Regions]:
     """Its turns, and the stretches that the file itself leaves unscored."""
+    if entry.tiers and entry.person:
+        raise InputError("It lists its people, so give `tiers` to each of them.")
     if is_tiered(file):
         tiers = {each.name: each.tiers or [each.name] for each in entry.person}
-        return read_tiered(files.path(file), tiers, recording.files()), NOWHERE
-    if any(each.tiers for each in entry.person):
+        tiers |= {name: [name] for name in entry.tiers or ()}
+        return read_tiered(files.file(file), tiers or None, recording.files()), NOWHERE
+    if entry.tiers or any(each.tiers for each in entry.person):
         raise InputError(f"`tiers` is given, but {file} is no ELAN or TextGrid file.")
-    reference, unscored = files.read(file, entry.id)
-    if strangers := [repr(name) for name in reference.people if name not in recording.names]:
+    reference, unscored = files.turns(file, entry.id)
+    reference = _spelt_as(recording.names, reference)
+    strangers = [repr(name) for name in reference.people if name not in recording.names]
+    if strangers and recording.people:
         raise InputError(
             f"{file} has turns of {some(strangers)}, but the people listed are "
             f"{some(map(repr, recording.names), 20)}. Correct the name, or add a "
@@ -143,45 +198,13 @@ def _example(
             f"{entry.reference} has no turns for it. If it is not annotated yet, remove "
             "`reference`; if nobody is active in it, say where with `scored`."
         )
+    listed = [each.identity or full_name(each.name) for each in entry.person]
     return Example(
         recording,
         reference,
         without(entry.scored or ALL_TIME, unscored),
         group=entry.group or entry.id,
         meeting=entry.id,
-        identities=frozenset(each.identity for each in entry.person if each.identity),
+        identities=frozenset(filter(None, listed or map(full_name, reference.people))),
         gaze={each.name: each.gaze for each in recording.people if each.gaze is not None},
     )
-
-
-def _folds(examples: Sequence[Example], splits: Mapping[str, str | None]) -> tuple[Fold, ...]:
-    groups: dict[str, str] = {}
-    for example in examples:
-        for identity in example.identities:
-            if groups.setdefault(identity, example.group) != example.group:
-                raise InputError(
-                    f"{identity!r} takes part in the groups {groups[identity]!r} and "
-                    f"{example.group!r}. Give their recordings the same `group`."
-                )
-    if not any(splits[each.id] for each in examples):
-        return leave_one_group_out(examples)
-    if lacking := [each.id for each in examples if not splits[each.id]]:
-        raise InputError(
-            f"There is no `split` for {some(lacking)}. Give one to every recording that has a "
-            "reference, or to none."
-        )
-    sides: dict[str, str | None] = {}
-    for example in examples:
-        if sides.setdefault(example.group, splits[example.id]) != splits[example.id]:
-            raise InputError(
-                f"The group {example.group!r} is in both the {sides[example.group]} and the "
-                f"{splits[example.id]} split. Keep each group in one, so that no system is scored "
-                "on people that it learnt from."
-            )
-    train, test, dev = (
-        tuple(each for each in examples if splits[each.id] == split)
-        for split in ("train", "test", "dev")
-    )
-    if not test:
-        raise InputError('No recording with a reference has split = "test". Add one, or no splits.')
-    return (Fold("test", train, test, dev),)

@@ -1,9 +1,10 @@
 """The keys of `dataset.toml`, and what each may hold."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -12,10 +13,12 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    create_model,
     model_validator,
 )
 
 from ...errors import InputError, unknown
+from ...inputs import INPUTS, Input, Medium
 from ..text import read_text
 
 MANIFEST = "dataset.toml"
@@ -51,11 +54,15 @@ def _box(box: list[int]) -> list[int]:
 
 
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+OrFalse = BeforeValidator(lambda value: None if value is False else value)
 File = Annotated[str, Field(min_length=1), AfterValidator(_path)]
 Name = Annotated[str, Field(min_length=1), AfterValidator(_name)]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Span = Annotated[list[float], AfterValidator(_span)]
 Rectangle = Annotated[list[int], AfterValidator(_box)]
+Tiers = Annotated[list[str], Field(min_length=1), OneOrMore]
+Table = TypeVar("Table", bound="Keys")
 
 
 class Keys(BaseModel):
@@ -69,45 +76,69 @@ class Keys(BaseModel):
                 raise unknown("key", key, cls.model_fields)
         return table
 
-    def require(self, **needs: str) -> Self:
-        """Refuse a key that would have no effect without another."""
-        for key, other in needs.items():
-            if getattr(self, key) is not None and getattr(self, other) is None:
-                raise ValueError(f"`{key}` is given, but `{other}` is not.")
-        return self
+
+class InputKeys(NamedTuple):
+    """The keys that give one kind of input, and the field that it fills."""
+
+    file: str
+    part: str
+    """The key of a picture's box, or of a sound's channel."""
+    medium: Medium
+    field: str
 
 
+def _input_keys(kind: Input, field: str) -> InputKeys:
+    medium = INPUTS[kind].medium
+    file = kind if medium == "picture" else field
+    part = {"picture": f"{file}_box".removeprefix("video_"), "sound": f"{file}_channel"}
+    return InputKeys(file, part.get(medium, ""), medium, field)
+
+
+OF_PERSON = [_input_keys(kind, row.of_person) for kind, row in INPUTS.items() if row.of_person]
+OF_RECORDING = [
+    _input_keys(kind, row.of_recording) for kind, row in INPUTS.items() if row.of_recording
+]
+
+
+def _with_inputs(inputs: Sequence[InputKeys], model: type[Table]) -> type[Table]:
+    """The model with the keys of these inputs, where it does not declare them itself."""
+
+    def complete(table: Table) -> Table:
+        for file, part, *_ in inputs:
+            if getattr(table, part, None) is not None and not getattr(table, file):
+                raise ValueError(f"`{part}` is given, but `{file}` is not.")
+        return table
+
+    parts = {"picture": Rectangle, "sound": Annotated[int, Field(ge=0)]}
+    kinds: dict[str, Any] = {each.file: File for each in inputs}
+    kinds |= {each.part: parts[each.medium] for each in inputs if each.part}
+    fields: dict[str, Any] = {
+        key: (kind | None, None) for key, kind in kinds.items() if key not in model.model_fields
+    }
+    checks: dict[str, Any] = {"complete": model_validator(mode="after")(complete)}
+    return create_model(model.__name__, __base__=model, __validators__=checks, **fields)
+
+
+@partial(_with_inputs, OF_PERSON)
 class PersonKeys(Keys):
     name: Name
     identity: Name | None = None
-    video: File | None = None
-    box: Rectangle | None = None
-    side: File | None = None
-    side_box: Rectangle | None = None
-    headset: File | None = None
-    headset_channel: Annotated[int, Field(ge=0)] | None = None
     gaze: File | None = None
-    tiers: Annotated[list[str], Field(min_length=1)] | None = None
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        return self.require(box="video", side_box="side", headset_channel="headset")
+    tiers: Tiers | None = None
 
 
+@partial(_with_inputs, OF_RECORDING)
 class RecordingKeys(Keys):
     id: Name
     reference: File | None = None
+    tiers: Tiers | None = None
     scored: Annotated[list[Span], Field(min_length=1)] | None = None
     group: Name | None = None
     split: Annotated[Literal["train", "dev", "test"], AnyCase] | None = None
-    audio: File | None = None
-    screen: File | None = None
-    screen_box: Rectangle | None = None
+    video: Annotated[list[File], OneOrMore] = []
+    audio: Annotated[File | None, OrFalse] = None
+    tracks: File | None = None
     person: list[PersonKeys] = []
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        return self.require(screen_box="screen")
 
 
 class DatasetKeys(Keys):
@@ -121,6 +152,7 @@ class DatasetKeys(Keys):
     skip_overlap: bool = False
     fill_gaps: Seconds = 0.0
     metric: Annotated[Literal["der", "f", "mean_f"], AnyCase] = "der"
+    short_media: bool = False
     publish_reference: bool = False
     recording: Annotated[list[RecordingKeys], Field(min_length=1)]
 
@@ -130,9 +162,10 @@ def read_keys(path: Path) -> DatasetKeys:
     text = read_text(path)
     try:
         table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         hint = f" {BACKSLASHES}" if "\\" in text else ""
-        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from error
+        cause = str(error).partition("; use")[0]  # The rest is advice for programmers.
+        raise InputError(f"{path} is not valid TOML: {cause}.{hint}") from error
     try:
         return DatasetKeys.model_validate(table)
     except ValidationError as error:
@@ -143,7 +176,8 @@ def _explain(fault: Mapping[str, Any], table: Any) -> str:
     """The place of a fault, with recordings and people by name, and what is wrong there."""
     place = ""
     for step in fault["loc"]:
-        table = table[step] if isinstance(step, int) else table.get(step)
+        if isinstance(table, list | dict):
+            table = table[step] if isinstance(table, list) else table.get(step)
         if isinstance(step, str):
             place += f", {step}"
         elif isinstance(table, dict):
