@@ -1,8 +1,16 @@
+from .ava import AvaFace as AvaFace
+from .ava import AvaRows as AvaRows
+from .ava import ava_scores as ava_scores
+from .ava import holds_ava as holds_ava
+from .ava import read_ava_labels as read_ava_labels
+from .ava import read_ava_predictions as read_ava_predictions
 from .elan import read_elan as read_elan
 from .elan_writing import write_elan as write_elan
 from .manifest.draft import draft_manifest as draft_manifest
 from .manifest.reader import read_manifest as read_manifest
 from .media_types import media_type as media_type
+from .names import folded as folded
+from .names import full_name as full_name
 from .rows import Contents as Contents
 from .score_files import holds_scores as holds_scores
 from .score_files import read_scores as read_scores

@@ -16,7 +16,7 @@ MOST_SECONDS = 1e7
 """About 116 days. Later times are refused: they are no media times, and would cost precision."""
 
 
-def find_files(paths: Paths, suffixes: Collection[str]) -> list[Path]:
+def find_files(paths: Paths, suffixes: Collection[str], *, required: bool = True) -> list[Path]:
     """The files meant. A folder stands for all files below it that have one of the suffixes."""
     found: dict[Path, Path] = {}
     for given in [paths] if isinstance(paths, Path | str) else paths:
@@ -26,7 +26,7 @@ def find_files(paths: Paths, suffixes: Collection[str]) -> list[Path]:
         for match in sorted(map(Path, matches)):
             files = _below(match, suffixes) if match.is_dir() else [match]
             found |= {file.absolute(): file for file in files}
-        if not found:
+        if required and not found:
             raise InputError(f"{given} holds no {', '.join(suffixes)} file. Check the path.")
     return list(found.values())
 
