@@ -25,7 +25,7 @@ def test_every_published_result_opens_whole():
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
     stored = json.loads(next(PUBLISHED.rglob("result.json")).read_bytes())
-    (tmp_path / "result.json").write_text(json.dumps({**stored, "format": 2}))
+    (tmp_path / "result.json").write_text(json.dumps({**stored, "format": 3}))
     store = Store(tmp_path)
     assert store.entries() == [] and "Upgrade visdiar" in store.problems[tmp_path / "result.json"]
 

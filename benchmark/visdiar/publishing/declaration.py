@@ -1,26 +1,28 @@
-"""What a submitter says of a system, and what can be checked of that."""
+"""What a submitter says of a system."""
 
 import math
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from .. import registry
-from ..display.escape import is_link, public
-from ..errors import InputError, some, unknown
+from ..display.escape import is_link
+from ..errors import InputError, unknown
 from ..inputs import INPUTS
-from ..protocol import Fold, Protocol
-from ..results import leakage
+from ..protocol import Protocol
+from ..recording import Told
 from ..results.result import Method
+from .local_paths import without_folders
 
 OWN_FOLDS = "folds"
 """Declares training on the protocol's own training folds."""
+_CREDITS = ("description", "authors", "paper", "code")
 
 
 @dataclass(frozen=True)
 class Declaration:
-    """A finished run knows all of this but its credits, and may add to its training data."""
+    """A finished run knows all of this but its credits, and may add to its data and disclosure."""
 
     inputs: Sequence[str] = ()
     named: bool = False
@@ -33,8 +35,14 @@ class Declaration:
     authors: str = ""
     paper: str = ""
     code: str = ""
+    told: str | None = None
+    """One of `Told`. None: what the protocol tells a system by default."""
+    pretrained: Sequence[str] = ()
+    """What its weights were trained on beforehand, in the terms of `training`."""
+    disclosure: str = ""
+    """How its design saw this test data, if it did."""
 
-    def method(self, name: str) -> Method:
+    def method(self, name: str, protocol: Protocol) -> Method:
         """The record of bare outputs, before `credited`."""
         if not self.inputs:
             raise InputError(f"Say what the system reads, with --inputs: {', '.join(INPUTS)}.")
@@ -44,58 +52,58 @@ class Declaration:
         if self.latency is not None and not 0 <= self.latency < math.inf:
             raise InputError(f"The latency must be 0 or more seconds, not {self.latency}.")
         inputs = tuple(kind for kind in INPUTS if kind in self.inputs)
-        return Method(system=name, inputs=inputs, named=self.named, latency=self.latency)
+        told = self._told(protocol)
+        return Method(system=name, inputs=inputs, named=self.named, latency=self.latency, told=told)
 
-    def credited(self, method: Method, protocol: Protocol, data: Sequence[Path]) -> Method:
-        """The record with these credits and this training data."""
+    def credited(
+        self, method: Method, protocol: Protocol, data: Sequence[Path]
+    ) -> tuple[Method, list[str | Protocol]]:
+        """The record with these credits, and all the data that it newly declares."""
         if self.code and not is_link(self.code):
             raise InputError(f"--code takes a link that starts with https://, not {self.code!r}.")
-        training = (_recorded(each, protocol, data) for each in self.training)
-        credits = {key: getattr(self, key) for key in ("description", "authors", "paper", "code")}
-        return method.model_copy(
-            update={key: text for key, text in credits.items() if text}
-            | {"training": tuple(dict.fromkeys((*method.training, *training)))}
-        )
+        update: dict[str, object] = {k: getattr(self, k) for k in _CREDITS if getattr(self, k)}
+        update["disclosure"] = f"{method.disclosure} {self.disclosure}".strip()
+        declared: list[str | Protocol] = []
+        for key in "training", "pretrained":
+            declared += (own := list(_datasets(getattr(self, key), protocol, data)))
+            names = (each if isinstance(each, str) else each.name for each in own)
+            update[key] = tuple(dict.fromkeys((*getattr(method, key), *names)))
+        return method.model_copy(update=update), declared
+
+    def _told(self, protocol: Protocol) -> Told:
+        levels: tuple[Told, ...] = get_args(Told)
+        least = 2 if "tracks" in self.inputs else int(self.named)
+        if self.told is None:
+            held = (protocol.told or each.recording.told for each in protocol.tests)
+            return levels[max(least, *map(levels.index, held))]
+        if self.told not in levels:
+            raise unknown("choice of --told named", self.told, levels)
+        if (level := levels.index(self.told)) < least:
+            why = "reads the given tracks" if least == 2 else "names people"
+            raise InputError(f"A system that {why} was told them. Give --told {levels[least]}.")
+        return levels[level]
 
 
-def declared_leaks(
-    training: Iterable[str], protocol: Protocol, data: Sequence[Path], *, folders: bool = True
-) -> tuple[tuple[str, ...], list[str]]:
-    """What this training data shares with the test fold, and the entries that are only words.
-
-    Words are still searched for the name of a test recording.
-    """
-    folds: list[Fold] = []
-    words = []
-    for each in training:
-        if each == OWN_FOLDS:
-            folds += protocol.folds
-        elif each in registry.names("dataset") or (folders and _is_folder(each)):
-            learnt = leakage.training_fold(registry.load_protocol(each, data))
-            folds.append(replace(learnt, test=protocol.tests))
-        else:
-            words.append(each)
-    text = "\n".join(words).replace(protocol.name, "")
-    tested = {name for each in protocol.tests for name in (each.id, each.meeting)}
-    # Only an id of letters and digits, such as IS1009a, cannot be an ordinary word or number.
-    named = sorted(
-        name
-        for name in tested
-        if re.search(r"\D\d|\d\D", name) and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
-    )
-    leaks = *leakage.leaks(folds), *[f"recordings {some(named, 3)}"] * bool(named)
-    return leaks, list(map(public, words))
+def _datasets(
+    entries: Iterable[str], protocol: Protocol, data: Sequence[Path]
+) -> Iterator[str | Protocol]:
+    """The datasets in these entries, which may be lists with commas, and the words around them."""
+    for entry in entries:
+        words = []
+        for part in [entry] if _is_dataset(entry) else entry.split(","):
+            if part.strip() == OWN_FOLDS:
+                yield f"{protocol.name} (its training folds)"
+            elif _is_dataset(part.strip()):
+                yield registry.load_protocol(part.strip(), data)
+            else:
+                words.append(part)
+        if text := ",".join(words).strip():
+            yield without_folders(text)
 
 
-def _is_folder(text: str) -> bool:
+def _is_dataset(text: str) -> bool:
     try:
-        path = Path(text).expanduser()
-        return (path if path.name == "dataset.toml" else path / "dataset.toml").is_file()
+        folder = registry.dataset_folder(text) if text else None
+        return (folder / "dataset.toml").is_file() if folder else text in registry.names("dataset")
     except (OSError, RuntimeError):  # A description can be too long for a path, or start with ~.
         return False
-
-
-def _recorded(training: str, protocol: Protocol, data: Sequence[Path]) -> str:
-    if training == OWN_FOLDS:
-        return f"{protocol.name} (its training folds)"
-    return registry.load_protocol(training, data).name if _is_folder(training) else public(training)

@@ -8,13 +8,16 @@ from .. import formats, registry
 from ..errors import InputError, MissingData, some
 from ..locations import data_roots
 from ..protocol import Protocol
+from ..results.entry import RESULT, Entry, Whereabouts, read_entry
 from ..results.evaluation import evaluate
 from ..results.result import Result
-from ..results.store import PUBLISHED, RESULT, RUNS, Entry, Store, Whereabouts, read_entry
+from ..results.store import PUBLISHED, RUNS, Store
+from ..results.training_data import declared_leaks
 from ..scores import Scores
 from ..turns import Turns
 from .alignment import fit_scores, fit_turns
-from .declaration import Declaration, declared_leaks
+from .declaration import Declaration
+from .local_paths import without_parameter_folders
 
 Output = Path | str | Mapping[str, Turns] | Mapping[str, Scores]
 Dataset = Path | str | Protocol
@@ -56,13 +59,14 @@ def submit(
         protocol = registry.load_protocol(dataset, roots)
         result, turns, protocol = _scored(output, name, protocol, declaration, threshold)
 
-    leaks, words = declared_leaks(declaration.training, protocol, roots)
+    method, declared = declaration.credited(result.method, protocol, roots)
+    leaks, words = declared_leaks(declared, protocol, roots)
     notes = [f"Training data that was not checked for overlap: {some(words)}."] if words else []
     result = result.model_copy(
         update={
             "name": name.strip() if name else result.name,
             "origin": result.origin if maintainer else "submitted",
-            "method": declaration.credited(result.method, protocol, roots),
+            "method": method,
             "leaks": tuple(dict.fromkeys((*result.leaks, *leaks))),
             "notes": tuple(dict.fromkeys((*result.notes, *notes))),
         }
@@ -91,7 +95,7 @@ def _finished_run(output: Output, dataset: Dataset | None) -> Entry | None:
 
 
 def _rescored(run: Entry, dataset: Dataset | None, roots: tuple[Path, ...]) -> _Scored:
-    stored, turns = run.result, run.outputs()
+    stored, turns = without_parameter_folders(run.result), run.outputs()
     if stored.failures or turns is None:
         lacking = f"failed on {some(stored.failures)}" if stored.failures else "kept no outputs"
         raise InputError(f"The run in {run.folder} {lacking}. Run it again, to the end.")
@@ -104,7 +108,7 @@ def _rescored(run: Entry, dataset: Dataset | None, roots: tuple[Path, ...]) -> _
             f"The run was scored on {stored.task.signature}, which is not here or has changed. "
             "Name it with --dataset and --data, or run the system again."
         )
-    kept = Result.model_fields.keys() - {"task", "recordings", "breakdown", "created"}
+    kept = Result.model_fields.keys() - {"task", "recordings", "breakdown", "created", "format"}
     result = evaluate(protocol, turns, **{key: getattr(stored, key) for key in kept})
     return result, turns, protocol
 
@@ -114,7 +118,7 @@ def _scored(
 ) -> _Scored:
     if not protocol.tests:
         raise InputError(f"{protocol.name} has no recording with a reference to score on.")
-    method = declaration.method(name)
+    method = declaration.method(name, protocol)
     if not isinstance(output, Mapping):
         output = (formats.read_scores if formats.holds_scores(output) else formats.read_turns)(
             output

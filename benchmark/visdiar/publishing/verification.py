@@ -13,9 +13,10 @@ from .. import registry
 from ..errors import InputError, VisdiarError, some, unknown
 from ..locations import data_roots
 from ..protocol import Protocol
+from ..results.entry import LOCAL, OUTPUT, RESULT, SCORES, Entry, read_entry
 from ..results.result import Result
-from ..results.store import LOCAL, OUTPUT, RESULT, Entry, Store, read_entry
-from .declaration import declared_leaks
+from ..results.store import Store
+from ..results.training_data import declared_leaks
 from .rescoring import (
     check_without_outputs,
     contradictions,
@@ -27,7 +28,7 @@ from .rescoring import (
 from .review import Review, Verdict, rank_changes
 
 _MOST_BYTES = 64 * 2**20
-_EXPECTED = (RESULT, OUTPUT, LOCAL, ".lock", "README.md")
+_EXPECTED = (RESULT, OUTPUT, SCORES, LOCAL, ".lock", "README.md")
 
 
 def verify(
@@ -201,12 +202,7 @@ class _Checker:
             faults = rescore(result, protocol, outputs)
             if why := copying(protocol, outputs, result.total["der"]):
                 remarks.append(f"Suspiciously close to the reference: {why}.")
-        # Only registered names and plain words count: a submitted path is never opened.
-        try:
-            leaks, _ = declared_leaks(result.method.training, protocol, data, folders=False)
-        except VisdiarError:
-            remarks.append("Its training data is not here, so overlap was not checked.")
-        else:
-            if leaks and not result.leaks:
-                faults.append(f"It does not admit that it was trained on {some(leaks)}.")
+        declared = *result.method.training, *result.method.pretrained
+        if not result.leaks and (leaks := declared_leaks(declared, protocol, data)[0]):
+            faults.append(f"It does not admit that it was trained on {some(leaks)}.")
         return faults, remarks

@@ -7,10 +7,14 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
+
 from .. import registry, scoring
 from ..protocol import Protocol
+from ..scores import Scores
 from ..turns import Turns
 from .result import Method, Result, Scored, Task
+from .score_archive import as_stored
 
 LIBRARIES = (
     "visdiar",
@@ -22,6 +26,7 @@ LIBRARIES = (
     "scikit-learn",
     "scipy",
 )
+_NO_SCORES = Scores([], np.empty((0, 0)), [])
 
 
 def describe_task(protocol: Protocol) -> Task:
@@ -49,11 +54,18 @@ def _chance(protocol: Protocol) -> dict[str, float | None]:
 
 
 def evaluate(
-    protocol: Protocol, outputs: Mapping[str, Turns], *, name: str, method: Method, **more: Any
+    protocol: Protocol,
+    outputs: Mapping[str, Turns],
+    *,
+    name: str,
+    method: Method,
+    scores: Mapping[str, Scores] | None = None,
+    **more: Any,
 ) -> Result:
     """The result of these outputs; a recording without one counts as all missed.
 
-    `more` sets other fields of `Result`. `origin` is "submitted" unless given.
+    `scores` are those behind the outputs, and give the average precision. `more` sets other fields
+    of `Result`. `origin` is "submitted" unless given.
     """
     settings, named = protocol.settings, method.named
     outputs = {each.id: outputs.get(each.id, Turns()) for each in protocol.tests}
@@ -68,6 +80,7 @@ def evaluate(
         for each in protocol.tests
     }
     defaults = {
+        "average_precision": _average_precision(protocol, scores, named) if scores else None,
         "origin": "submitted",
         "versions": _versions(),
         "created": datetime.now(UTC).isoformat(timespec="milliseconds"),
@@ -80,6 +93,13 @@ def evaluate(
         breakdown=scoring.breakdown(protocol.tests, outputs, settings, named=named),
         **{**defaults, **more},
     )
+
+
+def _average_precision(
+    protocol: Protocol, scores: Mapping[str, Scores], named: bool
+) -> float | None:
+    pairs = ((as_stored(scores.get(each.id, _NO_SCORES)), each) for each in protocol.tests)
+    return scoring.average_precision(pairs, protocol.settings, named=named)
 
 
 @cache

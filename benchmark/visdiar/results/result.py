@@ -1,5 +1,6 @@
 """One system's scores on one protocol, as stored: plain JSON, which never runs code."""
 
+from pathlib import PureWindowsPath
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
@@ -10,6 +11,7 @@ from ..papers import Paper
 from ..recording import Told
 from ..scoring.tally import Breakdown, Tally, rates
 from ..settings import Settings
+from .seating import misplaced
 
 
 class _Stored(BaseModel):
@@ -41,6 +43,8 @@ class Method(_Stored):
     """The system, as it declares itself or as its submitter declares it."""
 
     system: str
+    """Its registered name, or `file.py:Class`."""
+    class_name: str = ""
     description: str = ""
     parameters: dict[str, JsonValue] = {}
     changed: tuple[str, ...] = ()
@@ -55,6 +59,8 @@ class Method(_Stored):
     """Descriptions of the data that it learnt from."""
     decisions: dict[str, dict[str, float]] = {}
     """For a system that gives scores: the threshold and smoothing of each fold."""
+    threshold: Literal["", "stated", "fitted", "fitted with the model"] = ""
+    """Where the decisions come from. "fitted" ones can be fitted again from the stored scores."""
     told: Told = "people"
     """What the dataset told it of who takes part."""
     finder: str = ""
@@ -66,6 +72,11 @@ class Method(_Stored):
     authors: str = ""
     paper: str = ""
     code: str = ""
+
+    def is_called(self, name: str) -> bool:
+        """Whether the name is that of the system or its class, or one that runs it."""
+        own = self.system, self.system.rpartition(".py:")[2], self.class_name
+        return name in filter(None, own) or PureWindowsPath(name).name == self.system
 
 
 class Cost(_Stored):
@@ -88,9 +99,10 @@ class Scored(_Stored):
 
 
 class Result(_Stored):
-    """Everything that a leaderboard needs. The output itself lies beside it as RTTM."""
+    """Everything that a leaderboard needs. The output itself and its scores lie beside it."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    """Format 1 has no stored scores, an older signature and an older chance row."""
     name: str
     origin: Literal["run", "submitted"]
     task: Task
@@ -130,6 +142,30 @@ class Result(_Stored):
             return "does not name people, and this protocol ranks by F"
         return ""
 
+    @property
+    def seating(self) -> dict[str, dict[str, str]]:
+        """Where it does far better under another assignment: whose turns each name is given to."""
+        found = {
+            id: misplaced(each.tally, self.breakdown.confused.get(id, {}))
+            for id, each in self.recordings.items()
+        }
+        return {} if self.method.chance else {id: names for id, names in found.items() if names}
+
+    @property
+    def seating_note(self) -> str:
+        """`seating` in words, or an empty string."""
+        places = [
+            f"in {id}, " + " and ".join(f"{who} is where {name} is listed" for name, who in names)
+            for id, names in ((id, sorted(names.items())) for id, names in self.seating.items())
+        ]
+        if not places:
+            return ""
+        others = f" ({len(places) - 3} more recordings are alike)" if len(places) > 3 else ""
+        return (
+            f"It does far better if, {'; '.join(places[:3])}{others}. "
+            "Check the order of the people, and their cameras and microphones."
+        )
+
     def summary(self) -> dict[str, object]:
         """The object that `--json` prints."""
         return {
@@ -145,4 +181,5 @@ class Result(_Stored):
             "unranked": self.unranked or None,
             "failures": self.failures,
             "notes": self.notes,
+            "seating": self.seating,
         }

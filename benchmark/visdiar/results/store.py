@@ -5,81 +5,27 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from filelock import FileLock
-from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
-from .. import formats, registry, scoring
-from ..degradation import reapply
-from ..errors import InputError, VisdiarError, some, unknown
-from ..locations import data_roots, replacing
-from ..protocol import Protocol
+from .. import formats
+from ..errors import InputError, some, unknown
+from ..locations import replacing
+from ..scores import Scores
 from ..turns import Turns
+from .entry import LOCAL, OUTPUT, RESULT, SCORES, is_on
+from .entry import Entry as Entry
+from .entry import Whereabouts as Whereabouts
+from .entry import read_entry as read_entry
 from .result import Result
+from .score_archive import write_archive
 
 RUNS, PUBLISHED, SITE = Path("reports/runs"), Path("reports/results"), Path("reports/site")
-RESULT, OUTPUT, LOCAL = "result.json", "output.rttm", "local.json"
-
-
-class Whereabouts(BaseModel):
-    """Where a result's dataset lies on this computer. Kept apart, so that it is never published."""
-
-    folder: Path | None = None
-    data: tuple[Path, ...] = ()
-    sources: tuple[Path, ...] = ()
-    """The system's file and the training folder, which the result's command only names."""
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A stored result."""
-
-    result: Result
-    folder: Path
-
-    @property
-    def rescorable(self) -> bool:
-        """Whether its outputs were kept, and not only their scores."""
-        return (self.folder / OUTPUT).exists()
-
-    def outputs(self) -> dict[str, Turns] | None:
-        """The system's turns by recording, or None if only its scores were kept."""
-        return formats.read_turns(self.folder / OUTPUT) if self.rescorable else None
-
-    def whereabouts(self) -> Whereabouts:
-        try:
-            return Whereabouts.model_validate_json((self.folder / LOCAL).read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return Whereabouts()
-
-    def is_on(self, dataset: str | Path | None) -> bool:
-        """Whether a protocol's name, a dataset's folder or a signature fits; None always does."""
-        if dataset is None or str(dataset) in (self.result.task.name, self.result.task.signature):
-            return True
-        folder = registry.dataset_folder(dataset)
-        return folder is not None and folder == self.whereabouts().folder
-
-    def protocol(self, data: Iterable[Path | str] = ()) -> Protocol | None:
-        """The protocol as it was scored, or None if it is not here or has changed since."""
-        local, name = self.whereabouts(), self.result.task.name
-        if local.folder is None and name not in registry.names("dataset"):
-            return None
-        try:
-            whole = registry.load_protocol(local.folder or name, [*data_roots(data), *local.data])
-        except (VisdiarError, OSError):
-            return None
-        return self.restore(whole)
-
-    def restore(self, whole: Protocol) -> Protocol | None:
-        """`whole` with this result's recordings and degradation, if that gives its signature."""
-        task = self.result.task
-        protocol = whole.testing(self.result.recordings)
-        protocol = reapply(protocol, task.variant) if task.variant else protocol
-        return protocol if scoring.protocol_signature(protocol) == task.signature else None
 
 
 class Store:
@@ -88,26 +34,27 @@ class Store:
     def __init__(self, *folders: Path | str | None) -> None:
         self.folders = tuple(Path(each) for each in folders if each) or (RUNS, PUBLISHED)
         self.problems: dict[Path, str] = {}
-        """The files that the last call of `entries` could not read, and why."""
+        """The files that the last call of `entries` or `stamps` could not read, and why."""
 
-    def entries(self) -> list[Entry]:
-        """Every result. Of two folders' results with one name and signature, the newer."""
-        self.problems = {}
-        newest: dict[object, Entry] = {}
-        for folder in self.folders:
-            for file in sorted(folder.rglob(RESULT)):
-                try:
-                    entry = read_entry(file.parent)
-                except InputError as error:
-                    self.problems[file] = str(error)
-                except FileNotFoundError:
-                    continue  # Another run has just completed this incomplete result.
-                else:
-                    result = entry.result
-                    key = (result.task.signature, result.name, bool(result.failures))
-                    if key not in newest or newest[key].result.created <= result.created:
-                        newest[key] = entry
-        return list(newest.values())
+    def entries(self, dataset: str | Path | None = None) -> list[Entry]:
+        """Every result, or those on a protocol's name, a dataset's folder or a signature.
+
+        If a result in the first folder has the name and signature of one in another, they are
+        called "NAME (local)" and "NAME (published)".
+        """
+        return [entry for _, entry in self._named(dataset)]
+
+    def stamps(self) -> dict[str, str]:
+        """For each signature, a digest that changes with its results' files. None is read whole."""
+        files = defaultdict(list)
+        for _, folder, signature in self._located():
+            for file in (folder / name for name in (RESULT, OUTPUT, SCORES)):
+                with suppress(FileNotFoundError):
+                    stat = file.stat()
+                    files[signature].append((str(file), stat.st_size, stat.st_mtime_ns))
+        return {
+            key: hashlib.sha256(ascii(each).encode()).hexdigest() for key, each in files.items()
+        }
 
     def find(self, name: str, dataset: str | Path | None = None) -> Entry:
         """The one result of this name or, failing that, of this system.
@@ -124,9 +71,14 @@ class Store:
 
     def matching(self, name: str, dataset: str | Path | None = None) -> list[Entry]:
         """As `find`, but all that fit; at least one."""
-        entries = [each for each in self.entries() if each.is_on(dataset)]
+        named = list(self._named(dataset))
+        entries = [entry for _, entry in named]
         found = [each for each in entries if name in (each.result.name, each.result.label)]
-        found = found or [each for each in entries if each.result.method.system == name]
+        # Of a local run and its published namesake, the name alone means the newer.
+        by_age = sorted((e for plain, e in named if plain == name), key=lambda e: e.result.created)
+        newer = {(e.result.task.signature, bool(e.result.failures)): e for e in by_age}
+        found = [*newer.values()] or found
+        found = found or [each for each in entries if each.result.method.is_called(name)]
         if not found:
             where = f" on {dataset}" if dataset else ""
             kind = f"result{where} in {' or '.join(map(str, self.folders))} named"
@@ -137,6 +89,7 @@ class Store:
         self,
         result: Result,
         outputs: Mapping[str, Turns] | None,
+        scores: Mapping[str, Scores] | None = None,
         *,
         whereabouts: Whereabouts | None = None,
         replace: bool = False,
@@ -161,6 +114,10 @@ class Store:
                     _write(scratch, whereabouts.model_dump_json(indent=1))
                 if outputs is not None:
                     formats.write_turns(files.enter_context(replacing(folder / OUTPUT)), outputs)
+                if scores:
+                    write_archive(files.enter_context(replacing(folder / SCORES)), scores)
+            if not scores:
+                (folder / SCORES).unlink(missing_ok=True)
             if outputs is None:
                 (folder / OUTPUT).unlink(missing_ok=True)
             if not result.failures:
@@ -172,18 +129,53 @@ class Store:
         key = hashlib.sha256(json.dumps([result.task.signature, result.name]).encode()).hexdigest()
         return self.folders[0] / slug(result.task.name) / f"{slug(result.name)}-{key[:8]}"
 
+    def _named(self, dataset: str | Path | None) -> Iterator[tuple[str, Entry]]:
+        """Each entry, and the name that it would have if no other folder held a namesake."""
+        namesakes: dict[object, dict[str, Entry]] = defaultdict(dict)
+        for place, folder, signature in self._located():
+            if is_on(dataset, signature, folder) and (entry := self._read(folder)):
+                same = namesakes[signature, entry.result.name, bool(entry.result.failures)]
+                if place not in same or same[place].result.created <= entry.result.created:
+                    same[place] = entry
+        for same in namesakes.values():
+            if len(same) > 1 and _is_submitted_as(same["local"].result, same["published"].result):
+                del same["local"]
+            for place, entry in same.items():
+                name = entry.result.name
+                marked = entry.result.model_copy(update={"name": f"{name} ({place})"})
+                yield name, Entry(marked, entry.folder) if len(same) > 1 else entry
 
-def read_entry(folder: Path) -> Entry:
-    """The result in one folder."""
-    file = folder / RESULT
-    try:
-        return Entry(Result.model_validate_json(file.read_bytes()), folder)
-    except ValidationError as error:
-        faults = {".".join(map(str, each["loc"])): each["msg"] for each in error.errors()}
-        if "format" in faults:
-            raise InputError(f"{file} has a newer format. Upgrade visdiar to read it.") from error
-        listed = some((f"{key}: {fault}".lstrip(": ") for key, fault in faults.items()), 2)
-        raise InputError(f"{file} is no valid result ({listed}). Restore or delete it.") from error
+    def _located(self) -> Iterator[tuple[str, Path, str]]:
+        """Of each result: "local" or "published", its folder and its signature."""
+        self.problems = {}
+        for root in self.folders:
+            place = "local" if root == self.folders[0] else "published"
+            for file in sorted(root.rglob(RESULT)):
+                if signature := _signature(file):
+                    yield place, file.parent, signature
+                elif entry := self._read(file.parent):
+                    yield place, file.parent, entry.result.task.signature
+
+    def _read(self, folder: Path) -> Entry | None:
+        try:
+            return read_entry(folder)
+        except InputError as error:
+            self.problems[folder / RESULT] = str(error)
+        except FileNotFoundError:
+            pass  # Another run has just completed this incomplete result.
+        return None
+
+
+def _signature(file: Path) -> str | None:
+    """A result's signature from the first lines of its file, where `save` puts it."""
+    with suppress(OSError, ValueError, LookupError, TypeError), file.open("rb") as opened:
+        return str(from_json(opened.read(1024), allow_partial=True)["task"]["signature"])
+    return None
+
+
+def _is_submitted_as(run: Result, published: Result) -> bool:
+    """Whether they are one run. No two runs take the same CPU time."""
+    return (run.cost, run.recordings) == (published.cost, published.recordings)
 
 
 def slug(text: str) -> str:

@@ -146,7 +146,7 @@ def test_an_entry_holds_no_local_path_of_its_training_data(enter, outputs):
     stored = (enter(outputs, {"training": ["/home/me/vox"]}).folder / "result.json").read_text(
         "utf-8"
     )
-    assert "…/vox" in stored and "/home" not in stored
+    assert '"vox"' in stored and "/home" not in stored
 
 
 def test_milliseconds_are_refused_where_no_length_is_known(enter, corpus):
