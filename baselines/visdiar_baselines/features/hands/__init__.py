@@ -1,0 +1,1 @@
+"""Where a person's hands are, and how fast they move."""

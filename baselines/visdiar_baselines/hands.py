@@ -1,0 +1,69 @@
+"""Signing from the place and the speed of the hands. Ours, and in neither paper.
+
+Each person's turns are those that collect the most `hand_activity`, less a cost for each turn,
+which a scratch does not repay. People are judged apart, so anyone may sign at any time, or nobody.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from visdiar import Download, Feature, Floats, Recording, Scores, System, Turns, View
+
+from .features.hands.activity import HOLD, hand_activity
+from .features.hands.landmarks import pose_model
+from .features.hands.motion import RATE, hand_features
+from .inference.odds import probability
+from .lips import _carried
+
+CHEST = -0.75
+"""Face heights from the shoulders. Speakers mostly gesture below this, and signers sign above."""
+SAMPLES, SAMPLE = 8, 5.0
+"""How many stretches, of how many seconds, tell signing from speech."""
+
+
+class Hands(System):
+    """Raised and moving hands, from body landmarks; for signers, and needs no training."""
+
+    needs_faces = True
+    suits: ClassVar = {"sign": 50}
+    smallest_face = 12
+    pretrained_on = ("Google's own images for MediaPipe's pose model",)
+
+    shortest: Annotated[float, Field(ge=0, le=60)] = 1.0
+    """Seconds of clear signing that make a turn, and seconds of lowered hands that end one."""
+
+    def downloads(self) -> Iterable[Download]:
+        return [pose_model()]
+
+    def features(self, recording: Recording) -> Iterable[tuple[View, Feature]]:
+        return hand_features(recording)
+
+    def evidence(self, recording: Recording) -> str:
+        return "nobody seen" if np.isnan(hand_activity(recording)).all() else ""
+
+    def predict(self, recording: Recording) -> Turns:
+        signing = self.margins(hand_activity(recording)) > 0
+        return Turns.from_mask(recording.edges(RATE), signing, recording.names)
+
+    def confidence(self, recording: Recording) -> Scores:
+        margins = self.margins(hand_activity(recording))
+        return Scores(recording.edges(RATE)[:-1], probability(margins / 3), recording.names)
+
+    def margins(self, activity: Floats) -> Floats:
+        """By how much the best turns with signing at a step beat the best without it."""
+        evidence, cost = np.nan_to_num(activity, nan=HOLD), self.shortest * RATE / 2
+        return _carried(evidence, cost) + evidence + _carried(evidence[::-1].copy(), cost)[::-1]
+
+
+def signing_share(recording: Recording) -> float:
+    """The share of the time in which someone clearly signs: in a turn, with a hand at the chest."""
+    parts = [recording]
+    if recording.end - recording.start > SAMPLES * SAMPLE:
+        starts = np.linspace(recording.start, recording.end, 2 * SAMPLES + 1)[1::2] - SAMPLE / 2
+        parts = [replace(recording, start=start, end=start + SAMPLE) for start in starts.tolist()]
+    clear = [(Hands().margins(hand_activity(part, CHEST)) > 0).any(axis=1) for part in parts]
+    return float(np.concatenate(clear).mean())
