@@ -47,8 +47,8 @@ def write_turns(path: Path | str, outputs: Mapping[str, Turns]) -> None:
         with replacing(path) as scratch:
             (write_turn_table if suffix in TABLES else write_rttm)(scratch, outputs)
     elif len(outputs) == 1:
-        from .elan_writing import write_elan
-        from .textgrid import write_textgrid
+        from .tiered.elan_writing import write_elan
+        from .tiered.textgrid import write_textgrid
 
         (write_elan if suffix == ".eaf" else write_textgrid)(path, *outputs.values())
     else:
@@ -60,7 +60,7 @@ def write_turns(path: Path | str, outputs: Mapping[str, Turns]) -> None:
 def _read(path: Path) -> Contents:
     suffix = path.suffix.lower()
     if suffix in TIERED:
-        from .tiered import read_tiered
+        from .tiered.files import read_tiered
 
         require_small(path, path.stat().st_size)
         return Contents({path.stem: read_tiered(path)}, anonymous=True)

@@ -13,11 +13,11 @@ from ...errors import InputError
 from ...groups import connected
 from ...regions import union
 from ..media_types import media_type
-from ..tiered import is_tiered, read_tiers
-from ..tiers import Tier
+from ..tiered.files import is_tiered, read_tiers
+from ..tiered.guess import guess_people, is_signed
+from ..tiered.tiers import Tier
 from .media_pairs import media_of
 from .schema import MANIFEST
-from .tier_guess import guess_people, is_signed
 
 PLACEHOLDER = re.compile(r"((signer|speaker|person|participant|sp?|p)\W?)?\w?|left|right", re.I)
 """Values of `PARTICIPANT` that name a seat, and so mean someone else in each file."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from ..elan import linked_media, parse
 from ..media_types import media_type
+from ..tiered.elan import linked_media, parse
 
 
 def media_of(annotation: Path, media: Sequence[Path]) -> list[Path]:

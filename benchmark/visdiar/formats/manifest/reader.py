@@ -13,7 +13,7 @@ from ...regions import ALL_TIME, without
 from ...settings import Settings
 from ...turns import Turns
 from ..names import folded, full_name
-from ..tiered import is_tiered, read_tiered
+from ..tiered.files import is_tiered, read_tiered
 from ..track_table import TrackTable
 from .files import NOWHERE, Files, Folder, is_silent
 from .folds import folds_of

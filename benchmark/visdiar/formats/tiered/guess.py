@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..tiers import Tier
+from .tiers import Tier
 
 KINDS = (
     "gloss|lexem|geb(ä|ae)rde",

@@ -13,10 +13,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from ..locations import replacing
-from ..turns import Turns
+from ...locations import replacing
+from ...turns import Turns
+from ..media_types import media_type
 from .elan import SCHEMA_LOCATION, linked_media, parse, time_origin
-from .media_types import media_type
 from .tiers import new_tiers, require_copy
 
 TYPE = "visdiar"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from ..errors import InputError, unknown
-from ..turns import Turns
+from ...errors import InputError, unknown
+from ...turns import Turns
 
 TierMap: TypeAlias = Mapping[str, Sequence[str]]
 """The names of each person's tiers."""

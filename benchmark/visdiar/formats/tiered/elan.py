@@ -15,9 +15,9 @@ from xml.etree import ElementTree
 import numpy as np
 from pympi.Elan import Eaf, parse_eaf
 
-from ..errors import InputError
-from ..turns import Turns
-from .text import require_small
+from ...errors import InputError
+from ...turns import Turns
+from ..text import require_small
 from .tiers import Tier, TierMap, turns_of
 
 SCHEMA_LOCATION = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..turns import Turns
+from ...turns import Turns
 from .elan import elan_tiers
 from .textgrid import textgrid_tiers
 from .tiers import Tier, TierMap, turns_of

@@ -9,10 +9,10 @@ from typing import Any
 
 from pympi.Praat import TextGrid
 
-from ..errors import InputError
-from ..locations import replacing
-from ..turns import Turns
-from .text import require_small
+from ...errors import InputError
+from ...locations import replacing
+from ...turns import Turns
+from ..text import require_small
 from .tiers import Tier, TierMap, new_tiers, require_copy, turns_of
 
 # Text in quotes, which is passed over, or a line's last number.

@@ -1,0 +1,1 @@
+"""ELAN and Praat files, and which of their tiers are whose."""
