@@ -48,10 +48,12 @@ from .recording import View as View
 from .registry import load_protocol as load_protocol
 from .registry import load_system as load_system
 from .reproduction import reproduce as reproduce
+from .results.entry import Entry as Entry
 from .results.result import Result as Result
-from .results.store import Entry as Entry
 from .results.store import Store as Store
 from .running.cache.features import extract as extract
+from .running.cache.steps import cached as cached
+from .running.conditions import Conditions as Conditions
 from .running.runner import run as run
 from .scores import Scores as Scores
 from .settings import Settings as Settings

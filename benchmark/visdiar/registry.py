@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Kind: TypeAlias = Literal["system", "finder", "dataset", "paper", "overlay", "measure"]
 BUILT_IN = ("visdiar_baselines.", "visdiar_datasets.")
 FROM_FILE = "visdiar_file_"
+TYPED: dict[object, str] = {}
+"""The classes that were loaded by a relative `file.py:Class`, with that name."""
 STAND_IN = """\
 import pathlib, sys, visdiar.registry
 del sys.modules[__name__]
@@ -41,6 +43,13 @@ def expand_systems(systems: Iterable[str]) -> list[str]:
     """Each name once, with "all" standing for every registered system."""
     listed = (names("system") if each == "all" else [each] for each in systems)
     return list(dict.fromkeys(name for each in listed for name in each))
+
+
+def default(kind: Kind) -> str:
+    """The built-in name of a kind that has one."""
+    if not (known := names(kind)):
+        raise InputError(f"No {kind} is registered. Install visdiar again.")
+    return min(known, key=lambda name: not _entry(kind, name).module.startswith(BUILT_IN))
 
 
 def _entry(kind: Kind, name: str) -> EntryPoint:
@@ -118,6 +127,8 @@ def load_system(name: str) -> "type[System]":
         if (found := getattr(module, attribute, None)) is None:
             own = [k for k, v in vars(module).items() if isinstance(v, type) and v is not System]
             raise unknown(f"class in {file} named", attribute, own)
+        if not Path(file).is_absolute():
+            TYPED[found] = f"{Path(file).as_posix()}:{attribute}"
     else:
         found = load("system", name)
     if not (isinstance(found, type) and issubclass(found, System)):

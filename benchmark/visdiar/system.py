@@ -29,6 +29,8 @@ class System(ABC):
     """What it needs."""
     optional_inputs: ClassVar[tuple[Input, ...]] = ()
     """What it also reads where the dataset offers it."""
+    partial_inputs: ClassVar[bool] = False
+    """Whether it takes an optional input that only some of the recordings offer."""
     named: ClassVar[bool] = True
     """Whether its labels are the names of `recording.people`."""
     chance: ClassVar[bool] = False

@@ -7,12 +7,14 @@ from .batch import configure_each as configure_each
 from .batch import run_each as run_each
 from .cache.folder import cache_sizes as cache_sizes
 from .cache.folder import clear_cache as clear_cache
+from .conditions import Conditions as Conditions
 from .contract.checks import check as check
 from .contract.template import new_system as new_system
 from .execution import Outputs as Outputs
 from .parameters import configure as configure
 from .parameters import describe_system as describe_system
 from .parameters import parse_assignments as parse_assignments
+from .parameters import parse_sweeps as parse_sweeps
 from .planning import plan as plan
 from .preflight import ready as ready
 from .runner import Runner as Runner

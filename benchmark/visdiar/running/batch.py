@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from .. import registry
-from ..errors import InputError, MissingData, Unsupported, VisdiarError, some, unknown
+from ..errors import InputError, Unsupported, VisdiarError, some, unknown
 from ..results.result import Result
 from ..system import System
-from .cache.keys import weight_files
-from .parameters import configure, parameter_fields
+from .conditions import Conditions
+from .parameters import assignments, configure, declared, parameter_fields
+from .preflight import Unequipped
 from .runner import Dataset, Runner
 from .workers.process import blamed
 
@@ -33,32 +35,47 @@ def run_each(
     name: str | None = None,
     results: Path | str | None = None,
     replace: bool = False,
+    sweep: Mapping[str, Sequence[object]] | None = None,
+    conditions: Conditions | None = None,
 ) -> Iterator[Result | NotRun]:
     """Run each system, or every registered one for "all", decoding each camera once for them all.
 
-    A parameter goes to those systems that have it.
+    A parameter goes to those systems that have it. Each combination of the values in `sweep` is a
+    run of its own.
     """
+    parameters, sweep = parameters or {}, sweep or {}
     if name and len(registry.expand_systems(systems)) > 1:
         raise InputError("--name names one result. Run one system with it.")
-    configured, broken = configure_each(systems, parameters or {})
+    if twice := parameters.keys() & sweep.keys():
+        raise InputError(f"{some(sorted(twice))} is both set and swept. Keep one of the two.")
+    runs: dict[tuple[str, str], System] = {}
+    broken: dict[NotRun, None] = {}
+    for values in product(*sweep.values()):
+        swept = dict(zip(sweep, values, strict=True))
+        configured, refused = configure_each(systems, {**parameters, **swept})
+        broken |= dict.fromkeys(refused)
+        for each, system in configured.items():
+            own = (key for key in swept if key in system.parameters)
+            runs[each, ",".join(assignments(declared(system), own))] = system
     yield from broken
     protocol = runner.protocol(dataset)
     teacher = None if train is None else runner.protocol(train)
-
-    if len(configured) > 1:
-        runner.prefetch(configured.values(), protocol, teacher)
-    for each, system in configured.items():
-        equipped = False
+    if len(runs) > 1:
+        runner.prefetch(runs.values(), protocol, teacher, conditions)
+    for (each, variant), system in runs.items():
         try:
             with blamed():
-                weight_files(system)
-                equipped = True
                 result = runner.run(
-                    system, protocol, train=teacher, name=name, results=results, replace=replace
+                    system,
+                    protocol,
+                    train=teacher,
+                    name=f"{name}[{variant}]" if name and variant else name,
+                    results=results,
+                    replace=replace,
+                    conditions=conditions,
                 )
         except (VisdiarError, OSError) as error:
-            unequipped = isinstance(error, MissingData) and not equipped
-            yield NotRun(each, str(error), skipped=unequipped or isinstance(error, Unsupported))
+            yield NotRun(each, str(error), skipped=isinstance(error, Unequipped | Unsupported))
         else:
             yield result
 

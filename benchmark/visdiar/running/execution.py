@@ -1,24 +1,26 @@
-"""Carrying out a plan: decode, train and predict whatever the cache does not hold."""
+"""Carrying out a plan, or labelling recordings: from a system's predictions to its turns."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache, partial
+from itertools import chain
 
 from .. import scoring
-from ..digests import digest
-from ..errors import Unsupported, some
+from ..errors import InputError, Unsupported, some
 from ..protocol import Example, Fold, Protocol
+from ..recording import Recording
 from ..scores import Scores
+from ..settings import Settings
 from ..turns import Turns
-from . import fit_predict
-from .cache.features import Request, by_camera, decode
-from .cache.keys import weight_files
-from .fit_predict import Model, Prediction
-from .parameters import system_name
+from .cache.features import Request
+from .conditions import Setup
+from .fit_predict import Prediction
 from .planning import Plan
-from .preflight import prepare
+from .prediction import Batch, Predictor
+from .prediction import decode_missing as decode_missing
+from .preparation import Prepared
 from .workers.executor import Workers
 from .workers.process import Failure
+from .workers.usage import Usage
 
 
 @dataclass
@@ -26,195 +28,202 @@ class Outputs:
     """A system's turns by recording, and why any recording has none."""
 
     turns: dict[str, Turns] = field(default_factory=dict)
+    scores: dict[str, Scores] = field(default_factory=dict)
+    """The scores behind the turns, where the system has them."""
+    tuning_scores: dict[str, Scores] = field(default_factory=dict)
+    """Those that the threshold was fitted on, if they do not depend on the fold."""
+    recordings: dict[str, Recording] = field(default_factory=dict)
+    """As the system got them: with a finite end, and with any people that were found."""
     failures: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    predictions: dict[str, tuple[Example, Prediction]] = field(default_factory=dict)
+    evidence: set[str] = field(default_factory=set)
     decisions: dict[str, dict[str, float]] = field(default_factory=dict)
     folds: list[Fold] = field(default_factory=list)
     """The folds as they ran, with only the recordings that were learnt from."""
+    testing: Usage = field(default_factory=Usage)
+    training: Usage = field(default_factory=Usage)
+    found: bool = False
+    """Whether the finder had a part in it."""
 
     @property
     def confidences(self) -> dict[str, Scores]:
-        """By recording, where they were asked for and the system has them."""
-        return {id: p.confidence for id, (_, p) in self.predictions.items() if p.confidence}
+        return self.scores
+
+    @property
+    def predictions(self) -> dict[str, tuple[Example, None]]:
+        import numpy as np
+
+        blank = Turns(), np.empty((0, 2))
+        return {id: (Example(r, *blank, id, id), None) for id, r in self.recordings.items()}
 
 
 class Execution:
-    """One plan on its way to `Outputs`. A fault in one recording costs only that recording."""
+    """One plan on its way to `Outputs`."""
 
-    def __init__(self, plan: Plan, workers: Workers, confidence: bool = False) -> None:
-        self._confidence = confidence
-        self._plan, self._workers, self._system = plan, workers, plan.system
-        self._name = system_name(type(plan.system))
-        self._outputs = Outputs(notes=list(plan.notes))
-        self._unsupported: list[str] = []
-        self._digest = cache(digest)  # Most folds train on most examples.
-        self._weights = weight_files(plan.system)
-        tests = self._ready(plan.protocol, plan.protocol.tests)
-        taught = self._ready(plan.teacher, (e for f in plan.folds for e in plan.learnt_from(f)))
-        self.folds = [
-            Fold(fold.name, _among(plan.learnt_from(fold), taught), _among(fold.test, tests))
+    def __init__(self, plan: Plan, workers: Workers) -> None:
+        self._plan, self._predictor = plan, Predictor(plan, workers)
+        prepare = self._predictor.preparation.examples
+        prepare(plan.protocol, plan.protocol.tests)
+        prepare(plan.teacher, [each for fold in plan.folds for each in plan.learnt_from(fold)])
+        self._batches = [
+            Batch(prepare(plan.teacher, plan.learnt_from(fold)), prepare(plan.protocol, fold.test))
             for fold in plan.folds
+        ]
+
+    @property
+    def folds(self) -> list[Fold]:
+        """The folds as the system gets them, without the recordings that have failed."""
+        return [
+            Fold(fold.name, self._predictor.lessons(batch), _examples(batch.test))
+            for fold, batch in zip(self._plan.folds, self._batches, strict=True)
         ]
 
     def requests(self) -> list[Request]:
         """The features that the remaining work needs."""
-        return [each for example in self._needed(self.folds) for each in self._features(example)]
+        return self._predictor.requests(self._batches)
 
     def outputs(self) -> Outputs:
-        outputs = self._outputs
-        outputs.folds, outputs.predictions = self._predict(self.folds)
-        if not outputs.predictions and len(self._unsupported) == len(self._plan.protocol.tests):
-            raise Unsupported(self._unsupported[0])
-        for id, (_, prediction) in outputs.predictions.items():
-            if isinstance(prediction.output, Turns):
-                outputs.turns[id] = prediction.output
-        if len(outputs.turns) < len(outputs.predictions):
-            self._decide()
-        outputs.notes = list(dict.fromkeys(outputs.notes))
+        plan, batches, predictor = self._plan, self._batches, self._predictor
+        outputs = _predicted(plan, predictor, batches, plan.no_threshold)
+        tuning = [Batch(batch.train, ()) for batch in batches]
+        if outputs.scores.keys() - outputs.turns.keys():
+            predictor.preparation.examples(plan.teacher, [*chain(*map(plan.tuned_on, plan.folds))])
+            for fold, batch in zip(plan.folds, tuning, strict=True):
+                batch.test = predictor.preparation.examples(plan.teacher, plan.tuned_on(fold))
+            predictor.predict(tuning)
+        for fold, batch, tuned in zip(plan.folds, batches, tuning, strict=True):
+            learnt = (_originals(part) for part in (batch.train, batch.test, tuned.test))
+            outputs.folds.append(Fold(fold.name, *learnt))
+            if tuned.test:
+                _decide(outputs, batch, _fitted(plan, tuned, plan.protocol), fold.name)
+            elif (threshold := plan.conditions.threshold) is not None:
+                _decide(outputs, batch, scoring.Decision(threshold), fold.name)
+        if not plan.system.trains and plan.teacher is plan.protocol:
+            outputs.tuning_scores = {
+                each.recording.id: outcome.scores
+                for batch in tuning
+                for each, outcome in batch.outcomes.items()
+                if isinstance(outcome, Prediction) and outcome.scores
+            }
+        _report(outputs, batches, tuning)
+        outputs.notes[:0] = plan.notes
         return outputs
 
-    def _ready(self, protocol: Protocol, examples: Iterable[Example]) -> dict[str, Example]:
-        distinct = list({each.id: each for each in examples}.values())
-        found = prepare(protocol, distinct, self._plan.inputs, self._workers)
-        self._outputs.failures |= found.failures
-        self._outputs.notes += found.notes
-        return found.examples
 
-    def _features(self, example: Example) -> list[Request]:
-        recording = example.recording
-        pairs = self._system.features(recording)
-        return [Request.of(recording, view, feature, self._weights) for view, feature in pairs]
-
-    def _model(self, fold: Fold) -> Model:
-        return Model.of(self._system, list(map(self._digest, fold.train)), self._confidence)
-
-    def _needed(self, folds: Sequence[Fold]) -> list[Example]:
-        needed: list[Example] = []
-        for fold in folds:
-            model = self._model(fold)
-            if left := [e for e in fold.test if not model.output_file(e.recording).exists()]:
-                needed += left if model.training_usage() else (*left, *fold.train)
-        return list(dict.fromkeys(needed))
-
-    def _predict(
-        self, folds: Sequence[Fold]
-    ) -> tuple[list[Fold], dict[str, tuple[Example, Prediction]]]:
-        folds = self._decodable(folds)
-        done: dict[str, tuple[Example, Prediction]] = {}
-        left: list[tuple[Model, Fold]] = []
-        for fold in folds:
-            model = self._model(fold)
-            for example in fold.test:
-                if cached := fit_predict.cached_prediction(model, example.recording):
-                    done[example.id] = example, cached
-            if test := tuple(each for each in fold.test if each.id not in done):
-                left.append((model, replace(fold, test=test)))
-
-        work = [(model, example) for model, fold in self._trained(left) for example in fold.test]
-        jobs = [self._workers.job(partial(fit_predict.predict, m, e.recording)) for m, e in work]
-        outcomes = self._workers.do(f"{self._name}: predicting", jobs, self._system.max_workers)
-        for (_, example), outcome in zip(work, outcomes, strict=True):
-            if isinstance(outcome, Failure):
-                self._fail([example], outcome)
-            else:
-                done[example.id] = example, outcome
-        return folds, done
-
-    def _decodable(self, folds: Sequence[Fold]) -> list[Fold]:
-        """Extract the features, and drop from the folds each recording for which that fails."""
-        features = {example: self._features(example) for example in self._needed(folds)}
-        wanted = (request for requests in features.values() for request in requests)
-        faults = decode_missing(wanted, self._workers, f"{self._name}: decoding")
-        broken = set()
-        for example, requests in features.items():
-            if fault := next((faults[r.camera] for r in requests if r.camera in faults), None):
-                self._fail([example], fault)
-                broken.add(example)
-        return [
-            replace(
-                fold,
-                train=tuple(each for each in fold.train if each not in broken),
-                test=tuple(each for each in fold.test if each not in broken),
-            )
-            for fold in folds
-        ]
-
-    def _trained(self, work: list[tuple[Model, Fold]]) -> list[tuple[Model, Fold]]:
-        """Train the models that the cache lacks, and drop the folds for which that fails."""
-        new = {m.key: (m, f.train) for m, f in work if m.trained and not m.training_usage()}
-        jobs = [
-            self._workers.job(partial(fit_predict.fit, *each), len(each[1]))
-            for each in new.values()
-        ]
-        outcomes = self._workers.do(f"{self._name}: training", jobs, self._system.max_workers)
-        faults = dict(zip(new, outcomes, strict=True))
-        kept = []
-        for model, fold in work:
-            if fault := faults.get(model.key):
-                reason = fault.reason if fault.unsupported else f"training failed: {fault.reason}"
-                self._fail(fold.test, replace(fault, reason=reason))
-            elif self._system.trains and self._system.training == "required" and not fold.train:
-                self._fail(fold.test, Failure("every recording that it trains on failed"))
-            else:
-                kept.append((model, fold))
-        return kept
-
-    def _decide(self) -> None:
-        """Turn scores into turns, by a rule fitted on each fold's dev or else training data."""
-        plan, outputs = self._plan, self._outputs
-        for index, (planned, fold) in enumerate(zip(plan.folds, outputs.folds, strict=True)):
-            usable = [e for e in planned.dev or planned.train if plan.inputs <= e.recording.inputs]
-            if not usable:
-                raise Unsupported(
-                    f"it gives scores, and {plan.teacher.name} has no training or dev recordings "
-                    "to fit their threshold on. Name some with --train"
-                )
-            dev = tuple(self._ready(plan.teacher, usable).values())
-            outputs.folds[index] = replace(fold, dev=dev)
-            tuning = scores_of(self._predict([replace(fold, test=dev)])[1].values())
-            tested = [outputs.predictions[e.id] for e in fold.test if e.id in outputs.predictions]
-            if not tuning:
-                ids = some(each.id for each in usable)
-                self._fail(
-                    (e for e, _ in tested), Failure(f"no scores on {ids} to fit a threshold")
-                )
-                continue
-            decision = scoring.fit_decision(
-                tuning,
-                plan.protocol.settings,
-                plan.protocol.metric,
-                named=self._system.named,
-                latency=self._system.latency,
-            )
-            outputs.decisions[fold.name] = asdict(decision)
-            for scores, example in scores_of(tested):
-                start, end = example.recording.start, example.recording.end
-                outputs.turns[example.id] = decision.apply(scores, end).crop(start, end)
-
-    def _fail(self, examples: Iterable[Example], failure: Failure) -> None:
-        for example in examples:
-            self._outputs.failures[example.id] = failure.reason
-            if failure.unsupported:
-                self._unsupported.append(failure.reason)
+def label(
+    setup: Setup, recordings: Sequence[Recording], examples: Sequence[Example], workers: Workers
+) -> Outputs:
+    """The system's turns on recordings without a reference, after training on `examples`."""
+    predictor, threshold = Predictor(setup, workers), setup.conditions.threshold
+    train = predictor.preparation.examples(None, examples if setup.system.trains else ())
+    batch, tuned = Batch(train, predictor.preparation.recordings(recordings)), Batch(train, ())
+    untunable = "it gives scores, and no annotated recording is there to fit their threshold on"
+    outputs = _predicted(setup, predictor, [batch], "" if examples else untunable)
+    if threshold is not None:
+        _decide(outputs, batch, scoring.Decision(threshold))
+    elif outputs.scores.keys() - outputs.turns.keys():
+        tuned.test = predictor.preparation.examples(None, examples)
+        predictor.predict([tuned])
+        _decide(outputs, batch, _fitted(setup, tuned))
+    _report(outputs, [batch], [tuned])
+    return outputs
 
 
-def scores_of(predictions: Iterable[tuple[Example, Prediction]]) -> list[tuple[Scores, Example]]:
-    """Those predictions that are scores, each with its example."""
-    return [(p.output, example) for example, p in predictions if isinstance(p.output, Scores)]
+def names_people(setup: Setup, example: Example, got: Recording) -> bool:
+    """Whether the system's labels for this recording are names of its reference."""
+    offered = setup.conditions.offered(example.recording)
+    by_tracks = offered.tracks and not set(got.names).isdisjoint(example.reference.people)
+    return setup.system.named and bool(offered.people or by_tracks)
 
 
-def decode_missing(
-    requests: Iterable[Request], workers: Workers, title: str
-) -> dict[object, Failure]:
-    """Decode the cameras that have features missing from the cache; gives the faults by camera."""
-    cameras = by_camera(each for each in requests if not each.is_cached())
-    # Longest first, so that no core is left with a long file at the end.
-    cameras.sort(key=lambda group: group[0].start - group[0].end)
-    outcomes = workers.do(title, [workers.job(partial(decode, group)) for group in cameras])
-    pairs = zip(cameras, outcomes, strict=True)
-    return {group[0].camera: outcome for group, outcome in pairs if isinstance(outcome, Failure)}
+def _predicted(
+    setup: Setup, predictor: Predictor, batches: Sequence[Batch], no_threshold: str
+) -> Outputs:
+    """The outputs with the turns and scores that the system itself gives."""
+    stated = setup.conditions.threshold is not None
+
+    def undecidable(outcome: object) -> bool:
+        if not isinstance(outcome, Prediction):
+            return False
+        return outcome.scores is None if stated else outcome.turns is None and bool(no_threshold)
+
+    predictor.predict(batches, stop=undecidable)
+    outcomes = [outcome for batch in batches for outcome in batch.outcomes.values()]
+    if any(map(undecidable, outcomes)):
+        if stated:
+            raise InputError("--threshold decides on scores, and this system gives only turns.")
+        raise Unsupported(no_threshold)
+    refusals = [each.reason for each in outcomes if isinstance(each, Failure) and each.unsupported]
+    if refusals and len(refusals) == len(outcomes):
+        raise Unsupported(refusals[0])
+    outputs = Outputs()
+    for batch in batches:
+        done = {e: p for e, p in batch.outcomes.items() if isinstance(p, Prediction)}
+        for each, prediction in done.items():
+            id = each.recording.id
+            outputs.recordings[id] = each.recording
+            if prediction.turns is not None:
+                outputs.turns[id] = prediction.turns
+            if prediction.scores is not None:
+                outputs.scores[id] = prediction.scores
+            outputs.evidence.add(prediction.evidence)
+            outputs.testing += prediction.usage + each.finding
+            outputs.found |= each.found
+        outputs.training += next((each.training for each in done.values()), Usage())
+    return outputs
 
 
-def _among(examples: Iterable[Example], ready: dict[str, Example]) -> tuple[Example, ...]:
-    return tuple(ready[each.id] for each in examples if each.id in ready)
+def _fitted(
+    setup: Setup, tuned: Batch, protocol: Protocol | None = None
+) -> "scoring.Decision | Failure":
+    pairs = [
+        (outcome.scores, replace(each.example, recording=each.recording), each.example)
+        for each, outcome in tuned.outcomes.items()
+        if isinstance(outcome, Prediction) and outcome.scores is not None and each.example
+    ]
+    if not pairs:
+        ids = some(each.recording.id for each in tuned.test)
+        return Failure(f"no scores on {ids} to fit a threshold")
+    return scoring.fit_decision(
+        [pair[:2] for pair in pairs],
+        protocol.settings if protocol else Settings(),
+        protocol.metric if protocol else "der",
+        named=all(names_people(setup, own, got.recording) for _, got, own in pairs),
+        latency=setup.system.latency,
+    )
+
+
+def _decide(
+    outputs: Outputs, batch: Batch, decision: "scoring.Decision | Failure", fold: str = ""
+) -> None:
+    """Make the batch's turns from its scores."""
+    for each in batch.test:
+        id, start, end = each.recording.id, each.recording.start, each.recording.end
+        if id in outputs.scores and isinstance(decision, Failure):
+            batch.outcomes[each] = decision
+        elif id in outputs.scores and not isinstance(decision, Failure):
+            outputs.turns[id] = decision.apply(outputs.scores[id], end).crop(start, end)
+            outputs.decisions[fold] = asdict(decision)
+
+
+def _report(outputs: Outputs, batches: Sequence[Batch], tuning: Sequence[Batch]) -> None:
+    """Add the failures and notes. A training recording may share its id with a test recording."""
+    tested = {each: outcome for batch in batches for each, outcome in batch.outcomes.items()}
+    learnt: dict[Prepared, object] = {e: e.failure for batch in batches for e in batch.train}
+    learnt |= {
+        e: o for batch in tuning for e, o in batch.outcomes.items() if isinstance(o, Failure)
+    }
+    for each, outcome in (learnt | tested).items():
+        if isinstance(outcome, Failure):
+            role = "" if each in tested else " (training)"
+            outputs.failures[each.recording.id + role] = outcome.reason
+    outputs.notes += dict.fromkeys(filter(None, (each.note for each in (*tested, *learnt))))
+
+
+def _examples(prepared: Iterable[Prepared]) -> tuple[Example, ...]:
+    usable = (each for each in prepared if not each.failure)
+    return tuple(replace(e.example, recording=e.recording) for e in usable if e.example)
+
+
+def _originals(prepared: Iterable[Prepared]) -> tuple[Example, ...]:
+    return tuple(each.example for each in prepared if each.example and not each.failure)

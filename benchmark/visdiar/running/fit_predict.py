@@ -1,26 +1,33 @@
 """The steps that run in a worker. Each saves what it makes, so that a later run can resume."""
 
-import pickle
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
-import cloudpickle
+import numpy as np
 
 from ..digests import digest, file_digest
 from ..errors import InputError, some
-from ..locations import cache_folder, replacing
+from ..locations import cache_folder
 from ..protocol import Example
 from ..recording import Recording
+from ..results.score_archive import as_stored
 from ..scores import Scores
 from ..system import System
 from ..turns import Turns
-from .cache.features import feature_usage, recorded_requests, use_weights
-from .cache.keys import changed, source_digest, source_files, weight_files
-from .workers.usage import Usage, measured
+from .cache import archives, reads
+from .cache.costs import counted
+from .cache.keys import (
+    changed,
+    files_digest,
+    source_digest,
+    source_files,
+    use_weights,
+    weight_files,
+)
+from .workers.usage import Usage
 
 _loaded: dict[str, System] = {}
 """The model that this worker used last."""
@@ -35,32 +42,44 @@ class Model:
     system: System
     key: str
     trained: bool
-    confidence: bool
-    """Whether predictions come with the system's confidence."""
+    files: str
+    """A digest of the files that it declares, or that its parameters name."""
+    reads: str
+    """The name of the list of what it reads undeclared."""
     weights: dict[Path, str]
     sources: dict[Path, str]
     """Like `weights`: each file's SHA-256 when the key was made."""
 
     @classmethod
-    def of(cls, system: System, examples: Sequence[str], confidence: bool) -> "Model":
-        """`examples` holds the digest of each training example."""
+    def of(cls, system: System) -> "Model":
+        """The untrained system."""
+        kind, files = type(system), files_digest(system)
         weights = {file: file_digest(file) for file in weight_files(system)}
         # A pickled model names its module, so a copy of the file elsewhere cannot use it.
-        code = (type(system).__module__, source_digest(type(system)))
-        key = digest(code, vars(system), [*weights.values()], examples)
-        return cls(system, key, bool(examples), confidence, weights, source_files(type(system)))
+        key = digest(
+            kind.__module__, source_digest(kind), vars(system), files, reads.list_name(kind)
+        )
+        return cls(system, key, False, files, reads.list_name(kind), weights, source_files(kind))
+
+    def trained_on(self, examples: Sequence[str]) -> "Model":
+        """`examples` holds the digest of each training example."""
+        return replace(self, key=digest(self.key, examples), trained=bool(examples))
+
+    def begin(self, recordings: Iterable[Recording]) -> None:
+        use_weights([self.files])
+        reads.ignore(path for each in recordings for path in each.files())
 
     @property
     def file(self) -> Path:
         return cache_folder() / "models" / f"{self.key}.zip"
 
     def output_file(self, recording: Recording) -> Path:
-        key = digest(self.key, recording, self.confidence)
+        key = digest(self.key, recording)
         return cache_folder() / "outputs" / f"{key}.zip"
 
     def training_usage(self) -> Usage | None:
         """What training took, or None if the cache holds no trained model."""
-        usage: Usage | None = _read(self.file, "usage")
+        usage: Usage | None = archives.read(self.file, "usage")
         return usage
 
     def confirm(self) -> None:
@@ -70,12 +89,13 @@ class Model:
                 f"{some(each.name for each in files)} changed during the run. Run it again"
             )
         _confirmed.update(self.sources)
+        reads.note(type(self.system), self.reads)
 
     def loaded(self) -> System:
         if self.key not in _loaded:
             _loaded.clear()
             if self.trained:
-                if (system := _read(self.file, "system")) is None:
+                if (system := archives.read(self.file, "system")) is None:
                     self.file.unlink(missing_ok=True)
                     raise InputError("its trained model is gone from the cache. Run it again")
                 _loaded[self.key] = system
@@ -87,10 +107,10 @@ class Model:
 
 @dataclass(frozen=True)
 class Prediction:
-    """One recording's output, with what it cost."""
+    """One recording's turns, scores or both, with what they cost."""
 
-    output: Turns | Scores
-    confidence: Scores | None
+    turns: Turns | None
+    scores: Scores | None
     evidence: str
     usage: Usage
     training: Usage
@@ -99,35 +119,39 @@ class Prediction:
 def fit(model: Model, examples: Sequence[Example]) -> None:
     """Train a fresh copy, so that no fold inherits what another has learnt."""
     _loaded.clear()
-    use_weights(model.weights)
+    model.begin(each.recording for each in examples)
     model.system.load()
-    with measured() as usage:
+    with counted() as costs:
         model.system.fit(examples)
     model.confirm()
-    _write(model.file, usage=usage, system=model.system)
+    archives.write(model.file, usage=costs.own, system=model.system)
 
 
-def predict(model: Model, recording: Recording) -> Prediction:
-    use_weights(model.weights)
+def predict(model: Model, recording: Recording, anyone: bool) -> Prediction:
+    """Without `anyone`, the finder has found nobody, and the system is not asked."""
+    model.begin([recording])
     file = model.output_file(recording)  # Now, since the media may be replaced meanwhile.
+    if not anyone:
+        nobody = Scores([], np.empty((0, 0)), [])
+        return Prediction(Turns(), nobody, "nobody found", Usage(), Usage())
     system = model.loaded()
-    with measured() as usage, recorded_requests() as requests:
+    with counted() as costs:
         output = valid_output(system, recording, system.predict(recording))
-    usage += feature_usage(requests)
-    prediction = Prediction(
-        output,
-        system.confidence(recording) if model.confidence else None,
-        system.evidence(recording) or "",
-        usage,
-        model.training_usage() or Usage(),
-    )
+        turns = output if isinstance(output, Turns) else None
+        scores = output if isinstance(output, Scores) else system.confidence(recording)
+    if scores is not None and not isinstance(valid_output(system, recording, scores), Scores):
+        raise InputError(f"confidence returned {type(scores).__name__}, not Scores")
+    scores = scores and as_stored(scores)  # So that a threshold on stored scores gives these turns.
+    evidence, training = system.evidence(recording) or "", model.training_usage() or Usage()
     model.confirm()
-    _write(file, prediction=prediction)
-    return prediction
+    archives.write(
+        file, prediction=(made := Prediction(turns, scores, evidence, costs.total, training))
+    )
+    return made
 
 
 def cached_prediction(model: Model, recording: Recording) -> Prediction | None:
-    prediction: Prediction | None = _read(model.output_file(recording), "prediction")
+    prediction: Prediction | None = archives.read(model.output_file(recording), "prediction")
     return prediction
 
 
@@ -153,20 +177,3 @@ def valid_output(system: System, recording: Recording, output: Any) -> Turns | S
             "Times are seconds on the media's clock, not from the window's start"
         )
     return inside
-
-
-def _write(path: Path, **values: object) -> None:
-    """A zip archive, since that shows whether the file is whole."""
-    with replacing(path) as scratch, ZipFile(scratch, "w") as archive:
-        for name, value in values.items():
-            with archive.open(name, "w", force_zip64=True) as file:
-                cloudpickle.dump(value, file)
-
-
-def _read(path: Path, name: str) -> Any:
-    """One value of a cache file, or None if it is absent or a power cut has spoilt it."""
-    try:
-        with ZipFile(path) as archive:
-            return pickle.loads(archive.read(name))
-    except (FileNotFoundError, BadZipFile):
-        return None

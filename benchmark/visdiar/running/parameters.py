@@ -3,8 +3,10 @@
 import dataclasses
 import inspect
 import json
+import os
+import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, get_type_hints
@@ -14,23 +16,34 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from .. import registry
-from ..digests import digest
 from ..errors import InputError, unknown
 from ..inputs import INPUTS
 from ..results.result import Method
 from ..system import System
+from .local_paths import parameter_path
 from .workers.process import blamed
 
 
-def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
+def parse_assignments(assignments: Iterable[str], option: str = "--set") -> dict[str, str]:
     """`["a=1"]` as `{"a": "1"}`."""
-    parsed = {}
+    parsed: dict[str, str] = {}
     for text in assignments:
         name, equals, value = text.partition("=")
         if not equals:
-            raise InputError(f"--set takes NAME=VALUE, not {text!r}.")
-        parsed[name.strip().replace("-", "_")] = value.strip()
+            raise InputError(f"{option} takes NAME=VALUE, not {text!r}.")
+        name, value = name.strip().replace("-", "_"), value.strip()
+        if parsed.setdefault(name, value) != value:
+            raise InputError(
+                f"{option} gives {name} twice. Keep one, or run both with "
+                f"`bench run --sweep {name}={parsed[name]},{value}`."
+            )
     return parsed
+
+
+def parse_sweeps(sweeps: Iterable[str]) -> dict[str, list[str]]:
+    """`["a=1,2"]` as `{"a": ["1", "2"]}`. A comma inside square brackets belongs to its value."""
+    parsed = parse_assignments(sweeps, "--sweep")
+    return {k: [v.strip() for v in re.split(r",(?![^\[]*\])", text)] for k, text in parsed.items()}
 
 
 def parameter_fields(kind: type[System]) -> dict[str, dataclasses.Field[Any]]:
@@ -104,6 +117,7 @@ def declared(system: System) -> Method:
     own = inspect.cleandoc(kind.__doc__ or "").partition("\n")[0]
     return Method(
         system=system_name(kind),
+        class_name=kind.__name__,
         # A dataclass without a docstring is given its signature as one.
         description="" if own.startswith(f"{kind.__name__}(") else own,
         parameters={name: _plain(value) for name, value in system.parameters.items()},
@@ -112,6 +126,7 @@ def declared(system: System) -> Method:
         named=kind.named,
         chance=kind.chance,
         latency=system.latency,
+        pretrained=(known,) if isinstance(known := system.pretrained_on, str) else tuple(known),
     )
 
 
@@ -138,13 +153,16 @@ def describe_system(name: str) -> dict[str, Any]:
         "named": system.named,
         "training": system.training if system.trains else "none",
         "latency": system.latency,
+        "pretrained_on": method.pretrained,
         "parameters": method.parameters,
     }
 
 
-def assignments(method: Method) -> list[str]:
-    """The changed parameters, as `--set` takes them."""
-    values = ((name, method.parameters[name]) for name in method.changed)
+def assignments(method: Method, names: Iterable[str] | None = None) -> list[str]:
+    """The changed parameters, or those named, as `--set` takes them."""
+    values = (
+        (name, method.parameters[name]) for name in (method.changed if names is None else names)
+    )
     return [f"{name}={v if isinstance(v, str) else json.dumps(v)}" for name, v in values]
 
 
@@ -157,8 +175,36 @@ def _default(field: dataclasses.Field[Any]) -> object:
     return field.default if factory is dataclasses.MISSING else factory()
 
 
+def absolute_paths(system: System) -> list[Path]:
+    """The paths among its parameters, whether or not they exist."""
+
+    def within(value: Any) -> Iterator[Path]:
+        if isinstance(value, dict | list):
+            for each in value.values() if isinstance(value, dict) else value:
+                yield from within(each)
+        elif path := _absolute(value):
+            yield path
+
+    return list(within(_json(system.parameters)))
+
+
 def _plain(value: object) -> Any:
-    if isinstance(value, Path):
-        # Results are published, so they name a file without its local folder.
-        return value.as_posix() if not value.is_absolute() else f"{value.name}#{digest(value)[:8]}"
+    """As a result records it. Results are published, so they name a file without its folder."""
+
+    def cut(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: cut(each) for key, each in part.items()}
+        if isinstance(part, list):
+            return list(map(cut, part))
+        return parameter_path(path) if (path := _absolute(part)) else part
+
+    return cut(_json(value))
+
+
+def _json(value: object) -> Any:
     return json.loads(to_json(value, inf_nan_mode="strings", fallback=repr))
+
+
+def _absolute(value: object) -> Path | None:
+    path = Path(os.path.expanduser(value) if isinstance(value, str) else "")  # noqa: PTH111
+    return path if path.is_absolute() and path.name else None

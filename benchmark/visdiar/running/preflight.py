@@ -3,29 +3,36 @@
 import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
 
 from .. import media
 from ..digests import file_digest
 from ..errors import MediaError, MissingData
-from ..inputs import Input
-from ..protocol import Example, Protocol
+from ..protocol import Example, Protocol, Source
 from ..recording import Recording
+from ..transfer.models import model_file
+from .cache.keys import weight_files
+from .conditions import Setup
 from .workers.executor import Workers
 from .workers.pool import Job
 from .workers.process import Failure
 
 SLACK_SECONDS = 2.0
-"""How much earlier than its reference a file may end without remark."""
+"""How much earlier than its reference a file may end."""
 
 
-@dataclass
-class Ready:
-    """Examples by id, with only the inputs in use and a finite end; and those that are unusable."""
+class Unequipped(MissingData):
+    """A library or a model that a system needs cannot be had. This is no failure of the system."""
 
-    examples: dict[str, Example] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+
+def equip(setup: Setup, recordings: Iterable[Recording]) -> None:
+    """Check the system's libraries, and download the models that it and the finder lack."""
+    try:
+        setup.system.require_libraries()
+        for model in setup.downloads(recordings):
+            model_file(model)
+        weight_files(setup.system)
+    except MissingData as error:
+        raise Unequipped(str(error)) from error
 
 
 def ready(
@@ -34,54 +41,51 @@ def ready(
     """The recordings with their media on disk and a finite end. Raises if any media is missing."""
     recordings = list(recordings)
     with Workers(jobs) as workers:
-        provide(protocol, recordings, workers)
+        provide(protocol.source, protocol.name, recordings, workers)
     return [each.ending(map(media.duration, each.files())) for each in recordings]
 
 
-def provide(protocol: Protocol, recordings: Iterable[Recording], workers: Workers) -> None:
-    """Make the files that the protocol can make, and refuse if others are missing."""
+def provide(source: Source, name: str, recordings: Sequence[Recording], workers: Workers) -> None:
+    """Make the files that the source can make, and refuse if others are missing."""
     files = list(dict.fromkeys(path for each in recordings for path in each.files()))
-    makers = protocol.source.makers([path for path in files if not path.is_file()])
-    for outcome in workers.do(f"Rendering {protocol.name}", [Job(each) for each in makers]):
+    files += dict.fromkeys(each.tracks.path for each in recordings if each.tracks)
+    makers = source.makers([path for path in files if not path.is_file()])
+    for outcome in workers.do(f"Preparing {name}", [Job(each) for each in makers]):
         if isinstance(outcome, Failure):
-            raise MissingData(f"The media of {protocol.name} could not be made: {outcome.reason}")
+            raise MissingData(f"The media of {name} could not be made: {outcome.reason}")
     if missing := [path for path in files if not path.is_file()]:
-        raise MissingData(protocol.source.advice(missing))
+        raise MissingData(source.advice(missing))
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(file_digest, files))
 
 
-def prepare(
-    protocol: Protocol, examples: Sequence[Example], inputs: frozenset[Input], workers: Workers
-) -> Ready:
-    """Provide and probe the media of these inputs."""
-    provide(protocol, (each.recording.only(inputs) for each in examples), workers)
-    found = Ready()
-    for example in examples:
-        try:
-            recording = _probed(example, inputs, protocol.short_media, found.notes)
-        except MediaError as error:
-            found.failures[example.id] = str(error)
-        else:
-            found.examples[example.id] = replace(example, recording=recording)
-    return found
+def probed(
+    recording: Recording, example: Example | None, short_media: bool
+) -> tuple[Recording, str]:
+    """The recording with a finite end, and a note on files that end early, if they may.
 
-
-def _probed(
-    example: Example, inputs: frozenset[Input], short_media: bool, notes: list[str]
-) -> Recording:
-    recording = example.recording.only(inputs)
+    `example` holds its reference, if it has one. Raises `MediaError` for a file that ends before
+    the reference does, since the rest would be scored as silence.
+    """
     lengths = {path: media.duration(path) for path in recording.files()}
-    needed = example.last_scored_turn()
+    needed = (
+        example.last_scored_turn()
+        if example
+        else min(recording.end, max(lengths.values(), default=0.0))
+    )
     short = {path: end for path, end in lengths.items() if end < needed - SLACK_SECONDS}
     ends = "; ".join(f"{path.name} ends at {end:.1f} s" for path, end in short.items())
-    remark = f"{ends}, but the reference goes on until {needed:.1f} s"
-    if short and len(short) == len(lengths) and not short_media:
-        raise MediaError(f"{remark}. Restore the whole file, or limit `scored` to what it holds.")
-    if short:
-        notes.append(f"{example.id}: {remark}.")
-    if lengths or math.isfinite(recording.end):
-        return recording.ending(lengths.values())
-    # A system that reads no media still needs to know how long the recording is.
-    present = [media.duration(path) for path in example.recording.files() if path.is_file()]
-    return recording.ending(present or [example.without_media().end])
+    remark = (
+        f"{ends}, but the {'reference' if example else 'recording'} goes on until {needed:.1f} s"
+    )
+    if short and example and not short_media:
+        raise MediaError(
+            f"{remark}. Restore the whole file, limit `scored` to what it holds, or set "
+            "`short_media = true` in dataset.toml to have the rest scored without it."
+        )
+    known = list(lengths.values())
+    if example and not known and math.isinf(recording.end):
+        # A system that reads no media still needs to know how long the recording is.
+        known = [media.duration(path) for path in example.recording.files() if path.is_file()]
+        known = known or [example.without_media().end]
+    return recording.ending(known), f"{recording.id}: {remark}." if short else ""

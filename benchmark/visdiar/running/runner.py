@@ -6,22 +6,28 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from .. import registry
-from ..errors import InputError
+from ..digests import digest
+from ..errors import InputError, Unsupported
+from ..inputs import INPUTS
 from ..locations import data_roots
-from ..protocol import Example, Fold, Protocol
+from ..protocol import Example, Protocol
 from ..recording import Recording
+from ..results.entry import Whereabouts, read_entry
 from ..results.result import Result
-from ..results.store import Store, Whereabouts, read_entry
+from ..results.store import Store
 from ..system import System
 from ..turns import Turns
+from .cache import reads
 from .cache.features import Request
-from .cache.keys import reread_sources, source_digest
-from .execution import Execution, Outputs, decode_missing
+from .cache.keys import files_digest, reread_sources, source_digest
+from .conditions import Conditions, Setup, lack, set_up
+from .execution import Execution, Outputs, label
 from .parameters import configure, require_recorded
 from .planning import Plan, plan
+from .prediction import decode_missing
+from .preflight import equip
+from .preparation import Preparation
 from .provenance import result_of
 from .workers.executor import Workers
 
@@ -67,17 +73,18 @@ class Runner:
         name: str | None = None,
         results: Path | str | None = None,
         replace: bool = False,
+        conditions: Conditions | None = None,
     ) -> Result:
         """Train, predict and score; and save, if `results` names a folder.
 
         Raises `Unsupported` if the dataset lacks what the system needs. A recording that fails is
         listed in `Result.failures`.
         """
-        planned = self._plan(configure(system, parameters), dataset, train)
+        planned = self._plan(configure(system, parameters), dataset, train, conditions)
         if results is not None and not name:
             require_recorded(planned.system)
         outputs = self._execute(planned)
-        result = result_of(planned, outputs, name)
+        result = result_of(planned, outputs, name, self._data)
         if results is not None:
             store = Store(results)
             local = Whereabouts(
@@ -85,7 +92,8 @@ class Runner:
             )
             try:
                 again = replace or _is_rerun(store, result, local)
-                store.save(result, outputs.turns, whereabouts=local, replace=again)
+                scores = outputs.tuning_scores | outputs.scores or None
+                store.save(result, outputs.turns, scores=scores, whereabouts=local, replace=again)
             except OSError as error:
                 raise InputError(
                     f"The result cannot be saved in {results} ({error.strerror}). Make room or "
@@ -94,10 +102,14 @@ class Runner:
         return result
 
     def outputs(
-        self, system: str | System, dataset: Dataset, train: Dataset | None = None
+        self,
+        system: str | System,
+        dataset: Dataset,
+        train: Dataset | None = None,
+        conditions: Conditions | None = None,
     ) -> Outputs:
         """The system's turns on each test recording, unscored."""
-        return self._execute(self._plan(configure(system), dataset, train))
+        return self._execute(self._plan(configure(system), dataset, train, conditions))
 
     def label(
         self,
@@ -105,37 +117,88 @@ class Runner:
         recordings: Sequence[Recording],
         examples: Sequence[Example] = (),
         *,
+        conditions: Conditions | None = None,
         confidence: bool = False,
     ) -> Outputs:
         """The system's turns on recordings without a reference, after training on `examples`."""
-        blank = tuple(Example(r, Turns(), np.empty((0, 2)), r.id, r.id) for r in recordings)
-        protocol = Protocol("the input", (Fold("all", tuple(examples), blank),))
-        return self._execute(plan(configure(system), protocol), confidence)
+        system = configure(system)
+        lacks = {each.id: lack(system, each) for each in recordings}
+        examples = [each for each in examples if not lack(system, each.recording)]
+        if not (recordings := [each for each in recordings if not lacks[each.id]]):
+            raise Unsupported(f"{next(iter(lacks.values()), 'no recording')} in the input")
+        if system.trains and system.training == "required" and not examples:
+            raise Unsupported("it must train. Name annotated recordings with --train")
+        taught = [each.recording for each in examples if system.trains]
+        setup = set_up(system, [*recordings, *taught], conditions or Conditions())
+        self._begin(setup, [*recordings, *taught])
+        outputs = label(setup, recordings, examples, self._workers)
+        outputs.failures |= {id: why for id, why in lacks.items() if why}
+        return outputs
+
+    def find(self, recordings: Sequence[Recording], finder: str | None = None) -> Outputs:
+        """The `recordings` with their people, face tracks and ends; and the `failures`."""
+        system, conditions = _Watcher(), Conditions(finder=finder)
+        setup = Setup(system, conditions, frozenset(INPUTS) - {"tracks"}, tracks=True)
+        self._begin(setup, recordings)
+        outputs = Outputs()
+        for each in Preparation(setup, self._workers).recordings(recordings):
+            if each.failure:
+                outputs.failures[each.recording.id] = each.failure.reason
+            else:
+                outputs.recordings[each.recording.id] = each.recording
+            outputs.notes += filter(None, [each.note])
+        return outputs
 
     def prefetch(
-        self, systems: Iterable[System], dataset: Dataset, train: Dataset | None = None
+        self,
+        systems: Iterable[System],
+        dataset: Dataset,
+        train: Dataset | None = None,
+        conditions: Conditions | None = None,
     ) -> None:
         """Decode each camera once for all these systems. Faults are left for each run to report."""
         self._workers.executor.restart()
-        reread_sources()
+        _reread()
         requests: list[Request] = []
         for system in systems:
             with suppress(Exception, SystemExit):
-                requests += Execution(self._plan(system, dataset, train), self._workers).requests()
+                planned = self._plan(system, dataset, train, conditions)
+                equip(planned, (recording for _, recording in planned.read()))
+                requests += Execution(planned, self._workers).requests()
         decode_missing(requests, self._workers, "Decoding")
         self._workers.executor.restart()
 
-    def _plan(self, system: System, dataset: Dataset, train: Dataset | None) -> Plan:
-        return plan(system, self.protocol(dataset), None if train is None else self.protocol(train))
+    def _plan(
+        self, system: System, dataset: Dataset, train: Dataset | None, conditions: Conditions | None
+    ) -> Plan:
+        teacher = None if train is None else self.protocol(train)
+        return plan(system, self.protocol(dataset), teacher, conditions)
 
-    def _execute(self, planned: Plan, confidence: bool = False) -> Outputs:
-        # New processes keep one system's memory and global state away from the next.
-        reread_sources()
-        code = source_digest(type(planned.system))
+    def _execute(self, planned: Plan) -> Outputs:
+        self._begin(planned, (recording for _, recording in planned.read()))
+        return Execution(planned, self._workers).outputs()
+
+    def _begin(self, setup: Setup, recordings: Iterable[Recording]) -> None:
+        # New processes keep one system's memory, and the files that it has read, from the next.
+        _reread()
+        equip(setup, recordings)
+        kind = type(setup.system)
+        code = digest(source_digest(kind), files_digest(setup.system), reads.list_name(kind))
         if self._last not in (None, code):
             self._workers.executor.restart()
         self._last = code
-        return Execution(planned, self._workers, confidence).outputs()
+
+
+class _Watcher(System):
+    needs_faces = True
+
+    def predict(self, recording: Recording) -> Turns:
+        return Turns()
+
+
+def _reread() -> None:
+    reread_sources()
+    reads.forget()
 
 
 def run(
@@ -147,6 +210,7 @@ def run(
     name: str | None = None,
     results: Path | str | None = None,
     replace: bool = False,
+    conditions: Conditions | None = None,
     data: Iterable[Path | str] = (),
     jobs: int | None = None,
     timeout: float | None = None,
@@ -165,6 +229,7 @@ def run(
             name=name,
             results=results,
             replace=replace,
+            conditions=conditions,
         )
 
 
@@ -186,4 +251,9 @@ def _is_rerun(store: Store, result: Result, local: Whereabouts) -> bool:
     # A source that is gone has been moved; one that is still there is another of the same name.
     if any(each.exists() for each in set(stored.whereabouts().sources) - set(local.sources)):
         return False
-    return stored.result.origin == "run" and stored.result.command == result.command
+    return stored.result.origin == "run" and _bare(stored.result) == _bare(result)
+
+
+def _bare(result: Result) -> tuple[str, str]:
+    """Its command, apart from the folder from which the system's file was named."""
+    return result.method.system, result.command.partition(" --dataset ")[2]

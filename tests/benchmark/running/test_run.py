@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -72,13 +73,14 @@ def test_missing_media_stops_a_run_before_it_starts(toy, events):
 
 
 def test_media_that_stops_before_the_reference_is_never_silence(toy):
+    good = visdiar.run("systems.py:Mover", "toy", jobs=1, results="out")
     write_camera(toy / "r1-A.avi", [True] * 4 * FPS)
     with Runner(jobs=1) as runner:
-        one = runner.run("systems.py:Mover", "toy")
-        write_camera(toy / "r1-B.avi", [True] * 4 * FPS)
-        both = runner.run("systems.py:Mover", "toy")
-    assert not one.failures and "r1-A.avi ends at 4.0 s" in one.notes[0]
-    assert list(both.failures) == ["r1"] and "incomplete" in both.unranked
+        short = runner.run("systems.py:Mover", "toy", results="out")
+        known = runner.run("systems.py:Mover", replace(runner.protocol("toy"), short_media=True))
+    assert "r1-A.avi ends at 4.0 s" in short.failures["r1"] and "incomplete" in short.unranked
+    assert good in [entry.result for entry in visdiar.Store("out").entries()]
+    assert not known.failures and "r1-A.avi ends at 4.0 s" in known.notes[0]
 
 
 def test_scores_get_a_threshold_from_the_training_recordings():
@@ -113,6 +115,7 @@ def test_each_parameter_set_is_its_own_result_and_no_name_is_taken_over():
         (["-s", "systems.py:Mover", "--set", "treshold=1"], "Did you mean 'threshold'"),
         (["-s", "systems.py:Mover", "--set", "threshold=-1"], "greater than 0"),
         (["-s", "ful", "-s", "everyone", "--set", "feature=head"], "Did you mean 'full'"),
+        (["-s", "random", "--set", "seed=1", "--set", "seed=2"], "--sweep seed=1,2"),
         (["-s", "everyone", "-d", "ami/gase"], "Did you mean 'ami/gaze'"),
     ],
 )
@@ -140,7 +143,7 @@ def test_an_installed_plugin_registers_and_a_broken_one_harms_no_other(bench, tm
 def test_a_result_of_a_later_release_is_not_replaced_unasked():
     visdiar.run("everyone", "toy", jobs=1, results="out")
     (file,) = Path("out").rglob("result.json")
-    later = json.dumps({**json.loads(file.read_bytes()), "format": 2})
+    later = json.dumps({**json.loads(file.read_bytes()), "format": 1000})
     file.write_text(later)
     with pytest.raises(visdiar.InputError, match="--replace"):
         visdiar.run("everyone", "toy", jobs=1, results="out")

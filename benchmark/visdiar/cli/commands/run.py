@@ -3,7 +3,7 @@
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -22,6 +22,18 @@ def command(
     dataset: options.Dataset = options.DEFAULT_DATASET,
     train: options.Train = None,
     assignments: options.Parameters = None,
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=A,B,C", help="Run each value of a parameter; repeatable."),
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="Active where the system's score exceeds this.")
+    ] = None,
+    told: Annotated[
+        Literal["nothing", "people", "tracks"] | None,
+        typer.Option(help="What the system is told of who takes part. Default: the protocol's."),
+    ] = None,
+    finder: Annotated[str | None, typer.Option(help="Find people with this plugin.")] = None,
     name: Annotated[str | None, typer.Option(help="The result's name.")] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace another result of that name.")
@@ -48,7 +60,7 @@ def command(
     """Train, predict, score, save, and refresh the leaderboard."""
     from ...results.store import RUNS
     from ...robustness import degrade
-    from ...running import NotRun, Runner, parse_assignments, run_each
+    from ...running import Conditions, NotRun, Runner, parse_assignments, parse_sweeps, run_each
 
     done: list[Result] = []
     failed = False
@@ -69,6 +81,8 @@ def command(
             name=name,
             results=results or RUNS,
             replace=replace,
+            sweep=parse_sweeps(sweep or ()),
+            conditions=Conditions(told, finder, threshold),
         ):
             if isinstance(outcome, NotRun):
                 verdict = "Skipped" if outcome.skipped else "Error in"
@@ -89,12 +103,16 @@ def command(
 
 def _remark(result: "Result") -> None:
     from ...errors import some
+    from ...locations import cache_folder
+    from ...running.local_paths import CACHE
 
-    for note in result.notes:
+    for note in filter(None, (*result.notes, result.seating_note)):
         warn(f"{result.name}: {note}")
     for reason in dict.fromkeys(result.failures.values()):
         ids = some((id for id, why in result.failures.items() if why == reason), 20)
-        complain(f"Error: {result.name} failed on {ids}: {reason}")
+        complain(
+            f"Error: {result.name} failed on {ids}: {reason.replace(CACHE, str(cache_folder()))}"
+        )
     if result.unranked:
         warn(f"{result.name} is not ranked: {result.unranked}.")
 

@@ -3,8 +3,7 @@
 import time
 import zipfile
 from array import array
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +16,11 @@ from ...feature import Feature, Series
 from ...locations import cache_folder, replacing
 from ...recording import Recording, View
 from ...registry import BUILT_IN
-from ..workers.usage import Usage, measured
-from .keys import source_digest
+from ..workers.usage import Usage
+from . import reads
+from .costs import charge, counted
+from .keys import files_in_use, source_digest
+from .keys import use_weights as use_weights
 
 CHUNK = 4096
 """Rows kept as Python objects before they are packed, so that memory stays flat."""
@@ -32,15 +34,13 @@ class Request:
     feature: Feature
     start: float
     end: float
-    weights: tuple[Path, ...]
-    """The files of the system that the feature may read."""
+    files: str
+    """Stands for the files of the system, which the feature may read."""
 
     @classmethod
-    def of(
-        cls, recording: Recording, view: View, feature: Feature, weights: Iterable[Path]
-    ) -> "Request":
+    def of(cls, recording: Recording, view: View, feature: Feature, files: str) -> "Request":
         # A built-in feature reads no system's files, so all systems share its rows.
-        own = () if type(feature).__module__.startswith(BUILT_IN) else tuple(weights)
+        own = "" if type(feature).__module__.startswith(BUILT_IN) else files
         return cls(view, feature, float(recording.start), float(recording.end), own)
 
     @property
@@ -50,7 +50,7 @@ class Request:
 
     def file(self) -> Path:
         kind, view = type(self.feature), self.view
-        code = (kind.version, source_digest(kind), self.weights)
+        code = (kind.version, source_digest(kind), self.files, reads.list_name(kind))
         key = digest(self.camera, (view.box, view.track, view.crop), self.feature, code)
         return cache_folder() / "features" / f"{key}.npz"
 
@@ -59,42 +59,16 @@ class Request:
         return zipfile.is_zipfile(self.file())
 
 
-_recorded: list[Request] = []
-_weights: list[Path] = []
-
-
-def use_weights(files: Iterable[Path]) -> None:
-    """Name the files of the system that calls `extract` from now on in this worker."""
-    _weights[:] = files
-
-
 def extract(recording: Recording, view: View, feature: Feature) -> Series:
     """A feature of one view over the recording's window: from the cache, or computed now."""
-    request = Request.of(recording, view, feature, _weights)
-    if not request.is_cached():
+    request = Request.of(recording, view, feature, files_in_use(type(feature)))
+    if not zipfile.is_zipfile(file := request.file()):
         decode([request])
-    elif request not in _recorded:
-        _recorded.append(request)
-    with np.load(request.file()) as stored:
+    reads.inherit(type(feature))
+    with np.load(file) as stored:
+        decoding, own, memory = stored["usage"].tolist()
+        charge({digest(request.camera): Usage(decoding, memory), file.stem: Usage(own, memory)})
         return Series(stored["times"], stored["values"])
-
-
-@contextmanager
-def recorded_requests() -> Iterator[list[Request]]:
-    """Collects the features that the block takes from the cache."""
-    _recorded.clear()
-    yield _recorded
-
-
-def feature_usage(requests: Iterable[Request]) -> Usage:
-    """What these cached features first cost, with each camera's decoding counted once."""
-    total = Usage()
-    for group in by_camera(requests):
-        for index, request in enumerate(group):
-            with np.load(request.file()) as stored:
-                decoding, own, memory = stored["usage"].tolist()
-            total += Usage(own + (0 if index else decoding), memory)
-    return total
 
 
 def by_camera(requests: Iterable[Request]) -> list[list[Request]]:
@@ -120,7 +94,7 @@ def decode(requests: list[Request]) -> None:
         for request, table in zip(requests, tables, strict=True)
     ]
     clock = time.perf_counter
-    with measured() as usage:
+    with counted() as costs:
         began = clock()
         for frame in frames(*requests[0].camera):
             for push, cut, table in steps:
@@ -133,6 +107,9 @@ def decode(requests: list[Request]) -> None:
             table.add(0.0, getattr(push, "finish", lambda: None)())
             table.seconds += clock() - before
         elapsed = clock() - began
+    usage = costs.own
+    for request in requests:
+        reads.note(type(request.feature))
     # CPU time is shared out by the wall clock, which is far cheaper to read per frame.
     own = [usage.cpu_seconds * table.seconds / elapsed for table in tables]
     for file, table, seconds in zip(files, tables, own, strict=True):

@@ -8,11 +8,13 @@ from ...locations import cache_folder
 
 PARTS = {
     "features": "features of each camera",
+    "steps": "face tracks, and other cached steps",
     "models": "trained systems",
     "outputs": "each recording's output",
     "demo": "rendered demo media",
     "films": "videos for timelines",
     "digests": "checksums of media files",
+    "reads": "lists of the files that systems read",
     "plugins": "pointers to systems in files",
     "logs": "tracebacks of failures",
 }

@@ -1,20 +1,23 @@
 """The code and the weights that a cache key stands for."""
 
 import ast
+import os
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
+from typing import Any
 
 from ...digests import digest, file_digest, sha256
 from ...errors import InputError
-from ...registry import origins
+from ...registry import BUILT_IN, origins
 from ...system import System
 
 HARNESS = Path(__file__).parents[2]
 INSTALLED = [Path(sysconfig.get_path(kind)) for kind in ("purelib", "platlib")]
+_in_use: list[str] = []
 
 
 def weight_files(system: System) -> tuple[Path, ...]:
@@ -26,15 +29,48 @@ def weight_files(system: System) -> tuple[Path, ...]:
     return tuple(filter(Path.is_file, files))
 
 
-def source_digest(cls: type) -> str:
-    """A digest of a class's code: its modules, all that they import, and the harness's decoding.
+def files_digest(system: System) -> str:
+    """A digest of the files that a system declares, and of those that its parameters name."""
+    named: list[object] = []
+    for path in named_paths(system.parameters):
+        if path.is_file():
+            named.append(path)
+        elif not Path.cwd().is_relative_to(path.resolve()):
+            # By size and time, since a folder that only happens to bear the name may be huge.
+            stats = ((file, file.stat()) for file in sorted(path.rglob("*")) if file.is_file())
+            named += [(str(file), stat.st_size, stat.st_mtime_ns) for file, stat in stats]
+    return digest(weight_files(system), named)
+
+
+def named_paths(value: object) -> Iterator[Path]:
+    """The files and folders that a parameter's value names, as text or as paths."""
+    if isinstance(value, str | Path):
+        if os.path.exists(path := os.path.expanduser(value)):  # noqa: PTH110, PTH111
+            yield Path(path)
+    elif isinstance(value, Mapping | list | tuple):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from named_paths(each)
+
+
+def use_weights(files: Iterable[object]) -> None:
+    """Give the `files_digest` of the system that runs in this worker from now on."""
+    _in_use[:] = map(str, files)
+
+
+def files_in_use(owner: Any) -> str:
+    """That digest, for a plugin's feature or step. Built-in ones read no system's files."""
+    return "" if owner.__module__.startswith((*BUILT_IN, "visdiar.")) else "".join(_in_use)
+
+
+def source_digest(cls: Any) -> str:
+    """A digest of a class or function: its modules, their imports, and the harness's decoding.
 
     An installed library counts by when it was installed, not by its source.
     """
     return _source(cls)[0]
 
 
-def source_files(cls: type) -> dict[Path, str]:
+def source_files(cls: Any) -> dict[Path, str]:
     """The files behind `source_digest`, each with the SHA-256 that it had then."""
     return {file: sha for file, sha in _source(cls)[1].items() if isinstance(file, Path)}
 
@@ -50,10 +86,10 @@ def changed(files: Mapping[Path, str]) -> list[Path]:
 
 
 @cache
-def _source(cls: type) -> tuple[str, dict[Path | str, str]]:
+def _source(cls: Any) -> tuple[str, dict[Path | str, str]]:
     found: dict[Path | str, str] = {}
     typed_in = []
-    for base in cls.__mro__:
+    for base in getattr(cls, "__mro__", [cls]):
         module = sys.modules.get(base.__module__)
         if base.__module__.partition(".")[0] in {"visdiar", *sys.stdlib_module_names}:
             continue
@@ -71,6 +107,9 @@ def _harness_digest() -> str:
         "turns",
         "recording",
         "feature",
+        "faces",
+        "tracks",
+        "running/people",
         "protocol",
         "running/cache/features",
         "running/fit_predict",
