@@ -1,9 +1,10 @@
 """A named, versioned task: recordings, folds, scored regions and how they are scored."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,7 @@ from .arrays import Bools, Regions
 from .errors import some
 from .papers import Paper
 from .recording import Recording, Told
-from .settings import Settings
+from .settings import RankingMetric, Settings
 from .turns import Turns
 
 
@@ -32,6 +33,10 @@ class Example:
     """Names that mean the same people in every dataset, such as AMI's global names."""
     gaze: Mapping[str, Turns] = field(default_factory=dict)
     """Gaze labels by person, to train on. They are no input: see `Person.gaze` for that."""
+    covered: Turns | None = None
+    """When each person is labelled, if that differs. Nobody is scored outside their own turns."""
+    unseen: frozenset[str] = frozenset()
+    """The people of an open recording's reference who are never in the picture."""
 
     @property
     def id(self) -> str:
@@ -63,15 +68,24 @@ class Fold:
     dev: tuple[Example, ...] = ()
 
 
-def leave_one_group_out(examples: Sequence[Example]) -> tuple[Fold, ...]:
-    """One fold per group, which trains on all the others."""
+def leave_one_group_out(examples: Sequence[Example], most: int = 72) -> tuple[Fold, ...]:
+    """One fold per group, which trains on all the others.
+
+    Above `most` groups there are ten folds. Whole groups are dealt out to them, largest first, so
+    the folds do not depend on the order of the examples.
+    """
+    sizes = Counter(each.group for each in examples)
+    folds = {group: group for group in sizes}
+    if len(sizes) > most:
+        dealt = sorted(sizes, key=lambda group: (-sizes[group], group))
+        folds = {group: f"fold {i % 10 + 1}" for i, group in enumerate(dealt)}
     return tuple(
         Fold(
-            group,
-            train=tuple(each for each in examples if each.group != group),
-            test=tuple(each for each in examples if each.group == group),
+            name,
+            train=tuple(each for each in examples if folds[each.group] != name),
+            test=tuple(each for each in examples if folds[each.group] == name),
         )
-        for group in dict.fromkeys(each.group for each in examples)
+        for name in dict.fromkeys(folds.values())
     )
 
 
@@ -115,7 +129,7 @@ class Protocol:
     folds: tuple[Fold, ...]
     version: int = 1
     settings: Settings = field(default_factory=Settings)
-    metric: Literal["der", "f", "mean_f"] = "der"
+    metric: RankingMetric = "der"
     """The figure that ranks."""
     description: str = ""
     licence: str = ""
@@ -144,6 +158,7 @@ class Protocol:
 
     def testing(self, ids: Collection[str]) -> Self:
         """With only these recordings scored. If any is left out, the signature changes."""
+        ids = set(ids)
         folds = (replace(f, test=tuple(e for e in f.test if e.id in ids)) for f in self.folds)
         return replace(self, folds=tuple(fold for fold in folds if fold.test))
 

@@ -1,21 +1,25 @@
 """From scores to turns: a moving average and a threshold, fitted on training or dev data."""
 
-from collections.abc import Iterable
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
-from ..protocol import Example
+from ..protocol import Example, Fold, Protocol
 from ..scores import Scores
 from ..settings import Settings
 from ..turns import PRECISION, Turns
+from .coverage import covered_values
+from .definitions import METRICS
 from .score_rows import Rows, score_rows
 
 _WINDOWS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0)
 _THRESHOLDS = 256
+_MOST_TUNING = 150
+"""Recordings. Two numbers need no more, and so a large corpus costs no more than a small one."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,64 @@ class Decision:
         return Turns.from_mask(scores.edges(end), active, scores.people)
 
 
+@dataclass(frozen=True)
+class Decided:
+    """The turns that scores came to."""
+
+    turns: dict[str, Turns]
+    decisions: dict[str, Decision]
+    """By the name of the fold."""
+    undecided: list[Fold]
+    """The folds that have no scores to fit a threshold on, and so no turns."""
+
+
+def decide(
+    protocol: Protocol,
+    folds: Iterable[Fold],
+    scores: Callable[[Fold, Example], Scores | None],
+    *,
+    named: bool,
+    latency: float | None,
+    threshold: float | None = None,
+) -> Decided:
+    """Turn each fold's test scores into turns: at `threshold`, or else by a rule that is fitted
+    on the fold's dev or training scores. `scores` gives None where the system has none.
+    """
+
+    def pairs(fold: Fold, examples: Iterable[Example]) -> list[tuple[Scores, Example]]:
+        return [(found, each) for each in examples if (found := scores(fold, each)) is not None]
+
+    decided = Decided({}, {}, [])
+    for fold in folds:
+        if threshold is not None:
+            decision = Decision(threshold)
+        elif tuning := pairs(fold, fold.dev) or pairs(fold, fold.train):
+            tuning = pairs(fold, _few([each for _, each in tuning]))
+            decision = fit_decision(
+                tuning, protocol.settings, protocol.metric, named=named, latency=latency
+            )
+        else:
+            decided.undecided.append(fold)
+            continue
+        decided.decisions[fold.name] = decision
+        for found, each in pairs(fold, fold.test):
+            start, end = each.recording.start, each.recording.end
+            decided.turns[each.id] = decision.apply(found, end).crop(start, end)
+    return decided
+
+
+def tuning_examples(fold: Fold) -> Sequence[Example]:
+    """The recordings whose scores `decide` fits this fold's rule on, if it can have them all."""
+    return _few(fold.dev or fold.train)
+
+
+def _few(examples: Sequence[Example]) -> Sequence[Example]:
+    """Chosen by id alone, so that folds share most of them."""
+    if len(examples) <= _MOST_TUNING:
+        return examples
+    return sorted(examples, key=lambda each: (zlib.crc32(each.id.encode()), each.id))[:_MOST_TUNING]
+
+
 def fit_decision(
     pairs: Iterable[tuple[Scores, Example]],
     settings: Settings,
@@ -42,12 +104,16 @@ def fit_decision(
     named: bool,
     latency: float | None,
 ) -> Decision:
-    """The decision with the best `metric` ("der", "f" or "mean_f") on these recordings.
+    """The decision with the best `metric` on these recordings; for "ap", with the best F.
 
     An online system's scores may have used up its `latency`, so its window never looks ahead.
     Of equally good decisions, the shortest window and the middle threshold win.
     """
-    data = [(scores, score_rows(scores, example, settings)) for scores, example in pairs]
+    metric = METRICS[metric].fitted_by or metric
+    data = [
+        (Scores(s.times, covered_values(s, e, s.people), s.people), score_rows(s, e, settings))
+        for s, e in pairs
+    ]
     if not any(np.isfinite(scores.values[rows.seconds > 0]).any() for scores, rows in data):
         raise InputError(
             "No finite score lies in a scored region of the training or dev recordings, so no "
@@ -116,10 +182,12 @@ def _merit(
         for person, seconds in enumerate(rows.active):
             together[:, person, label] = above(column, seconds)
     if named and metric != "der":
-        partners = [rows.namesakes] * len(thresholds)
+        people, labels = np.array(rows.namesakes, np.intp)[:, None].repeat(len(thresholds), axis=1)
     else:
+        from scipy.optimize import linear_sum_assignment
+
         partners = [linear_sum_assignment(table, maximize=True) for table in together]
-    people, labels = np.array(partners, np.intp).transpose(1, 0, 2)
+        people, labels = np.array(partners, np.intp).transpose(1, 0, 2)
     each = np.arange(len(thresholds))[:, None]
     correct, reference = together[each, people, labels], rows.spoken.sum()
 

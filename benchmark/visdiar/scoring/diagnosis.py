@@ -15,6 +15,7 @@ from ..protocol import Example
 from ..regions import union
 from ..settings import Settings
 from ..turns import Turns
+from .coverage import confined
 from .sweep import Spans, Sweep, overlapping, running_sum
 from .tally import Breakdown, Errors
 
@@ -62,7 +63,7 @@ def breakdown(
     confused = {}
     by_length, by_overlap = np.zeros((len(_LENGTHS), 4)), np.zeros((len(_OVERLAPS), 4))
     for example in examples:
-        output = outputs.get(example.id, Turns())
+        output = confined(example, outputs.get(example.id, Turns()), named=named)
         cells = _Cells(Sweep(example.reference, output, example.scored, settings), named)
         confused[example.id] = cells.confused()
         by_length += cells.by_length(example.reference)

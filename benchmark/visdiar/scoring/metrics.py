@@ -17,8 +17,9 @@ from ..arrays import Regions
 from ..settings import Settings
 from ..turns import Turns
 from .counting import count_covered, count_detection, count_errors, count_people, count_pure
+from .definitions import jaccard_fraction, mean_f_fraction, miscount
 from .sweep import Sweep
-from .tally import Detection, Errors, jaccard_fraction, mean_f_fraction, miscount
+from .tally import Detection, Errors
 
 Details = dict[str, float]
 _CORRECT = "relevant retrieved"

@@ -1,12 +1,12 @@
-"""Intervals, paired tests and shared ranks.
+"""Intervals, paired tests and ranks.
 
-The unit of resampling is the meeting, with all its windows; every resample pools seconds as the
-total does. Draws are seeded, so the same results always give the same figures.
+The unit is the meeting, with all its windows, and seconds are pooled as in the total. Draws are
+seeded, so the same results always give the same figures.
 """
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError, some, unknown
-from .tally import ERROR_RATES, FRACTIONS, Tally, pooled
+from .definitions import METRICS
+from .tally import Tally
 
 Meetings: TypeAlias = Mapping[str, Sequence[Tally]]
 """One result: the tallies of each meeting's recordings."""
@@ -22,17 +23,22 @@ Meetings: TypeAlias = Mapping[str, Sequence[Tally]]
 FEWEST_MEETINGS = 5
 """With fewer, there is no interval and no test."""
 ALPHA = 0.05
-_RESAMPLES = 4000
 _EXACT_UP_TO = 16
+_DRAWS = 10_000
+_CELLS = 2**20
+"""How much of the table of splits is held at a time."""
+_NOISE = 1e-9
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """A − B in one metric, in points. Interval and p-value are None with too few meetings."""
+    """A − B in one metric, in points. The interval leaves out 0 exactly if p is at most 0.05."""
 
     difference: float
     interval: tuple[float, float] | None
+    """None with under six meetings, from which the test can rule out no difference."""
     p_value: float | None
+    """None with under five meetings."""
 
 
 @dataclass(frozen=True)
@@ -40,28 +46,55 @@ class Ranking:
     """Ranks, in the order in which the results were given."""
 
     ranks: tuple[int, ...]
-    """One more than the number of results shown to be better; by score alone if untested."""
+    """The place by score. Equal scores share one."""
     tested: bool
     note: str
-    """What a reader must know about these ranks, if anything."""
+    """What a reader must know about these ranks."""
+    ranges: tuple[tuple[int, int], ...] = ()
+    """The best and the worst place that the tests leave open."""
 
 
 def interval(result: Meetings, metric: str) -> tuple[float, float] | None:
-    """The 95% interval of a pooled rate, in percent; None if the meetings cannot give one."""
-    parts, wholes = _fractions([result], metric)
-    if (bounds := _bootstrap(parts, wholes, signs=[1])) is None:
+    """The 95% interval of a pooled rate, in percent; None if the meetings cannot give one.
+
+    It is Student's, with the jackknife's standard error, on a scale that keeps it in range: the
+    logit for a rate that ends at 100, and else the logarithm.
+    """
+    from scipy.special import expit, logit, stdtrit
+
+    (parts,), (wholes,) = _fractions([result], metric)
+    if np.count_nonzero(wholes) < FEWEST_MEETINGS or np.isnan(parts).any():
         return None
-    unbounded = metric in ("der", "false_alarm", "ier", "count_error")
-    return max(bounds[0], 0.0), bounds[1] if unbounded else min(bounds[1], 100.0)
+    rate, bounded = float(parts.sum() / wholes.sum()), METRICS[metric].bounded
+    others = (parts.sum() - parts) / (wholes.sum() - wholes)
+    error = math.sqrt((len(parts) - 1) * others.var())
+    if min(error, rate, 100 - rate if bounded else 1) < _NOISE:
+        return rate, rate
+    # Meetings of unequal length count as fewer. Error rates are skewed, which costs one more.
+    freedom = max(wholes.sum() ** 2 / (wholes @ wholes) - 2, 2)
+    reach = np.array([-1, 1]) * stdtrit(freedom, 1 - ALPHA / 2) * error / rate
+    if bounded:
+        low, high = 100 * expit(logit(rate / 100) + reach / (1 - rate / 100))
+    else:
+        low, high = rate * np.exp(reach)
+    return float(low), float(high)
 
 
 def paired_test(a: Meetings, b: Meetings, metric: str) -> Comparison:
-    """The difference of two results on the same meetings, with its interval and p-value."""
-    parts, wholes = _fractions([a, b], metric)
-    first, second = _scores(parts, wholes, metric).tolist()
-    bounds = _bootstrap(parts, wholes, signs=[1, -1])
-    p_value = _permutation_p(parts, wholes).item(0, 1) if len(a) >= FEWEST_MEETINGS else None
-    return Comparison(first - second, bounds, p_value)
+    """The difference of two results on the same meetings, with its interval and p-value.
+
+    The permutation test swaps the two results in some of the meetings. A swap gives a difference as
+    large as the real one exactly if the swapped meetings and the others disagree on who is better.
+    So the test accepts each value that lies between the differences of those two sets in more than
+    5% of the splits, and these values are the interval.
+    """
+    scores, deviations, shares = _linearised([a, b], metric)
+    difference = float(scores[0] - scores[1])
+    if len(a) < FEWEST_MEETINGS:
+        return Comparison(difference, None, None)
+    sums = _split_sums(np.vstack((deviations, shares)))
+    splits = difference, sums[0] - sums[1], (sums[2] + sums[3]) / 2
+    return Comparison(difference, _accepted(*splits), _p_value(*splits))
 
 
 def holm(p_values: ArrayLike) -> Floats:
@@ -74,113 +107,90 @@ def holm(p_values: ArrayLike) -> Floats:
 
 
 def rank(results: Sequence[Meetings], metric: str) -> Ranking:
-    """Rank results on the same meetings. Each is tested against all others, corrected by Holm."""
+    """Rank results on the same meetings by score, and test each pair on its own."""
     if not results:
         return Ranking((), tested=False, note="")
-    parts, wholes = _fractions(results, metric)
-    count, meetings = parts.shape
-    losses = _scores(parts, wholes, metric) * (1 if metric in ERROR_RATES else -1)
-    beaten = losses[:, None] > losses + 1e-9
-    if meetings < FEWEST_MEETINGS:
-        note = f"Ordered by score and untested: a test needs {FEWEST_MEETINGS} meetings."
-        return Ranking(tuple((1 + beaten.sum(axis=1)).tolist()), tested=False, note=note)
+    scores, deviations, shares = _linearised(results, metric)
+    count, meetings = shares.shape
+    losses = scores if METRICS[metric].lower_is_better else -scores
+    behind = losses[:, None] > losses + _NOISE
+    ranks = tuple((1 + behind.sum(axis=1)).tolist())
+    tested = meetings >= FEWEST_MEETINGS
+    if 2 / 2.0 ** min(meetings, _EXACT_UP_TO) > ALPHA:
+        note = "Ordered by score. With under six meetings, no test can tell two results apart."
+        note = note if tested else "Ordered by score and untested: there are under five meetings."
+        return Ranking(ranks, tested, note, ((1, count),) * count)
 
-    p_values, least = _permutation_p(parts, wholes), 1 / len(_swaps(meetings))
-    if least * (count - 1) <= ALPHA:
-        note = ""
-        for i, others in enumerate(~np.eye(count, dtype=bool)):
-            beaten[i, others] &= holm(p_values[i, others]) <= ALPHA
-    else:
-        note = (
-            f"With {meetings} meetings and {count} results, no p-value can survive Holm's "
-            "correction. A result counts as better here only if it wins every meeting "
-            f"(p = {least:.2g}, uncorrected)."
-        )
-        beaten &= p_values <= least
-    # A better score never takes a worse rank.
-    ranks = np.where(losses[:, None] <= losses + 1e-9, 1 + beaten.sum(axis=1), count).min(axis=1)
-    return Ranking(tuple(ranks.tolist()), tested=True, note=note)
+    moved, weights = _split_sums(deviations), _split_sums(shares)
+    for a, b in np.argwhere(behind):
+        share = (weights[a] + weights[b]) / 2
+        behind[a, b] = _p_value(scores[a] - scores[b], moved[a] - moved[b], share) <= ALPHA
+    best, worst = 1 + behind.sum(axis=1), count - behind.sum(axis=0)
+    note = (
+        "The rank is the place by score. The range beside it holds the places that paired "
+        "permutation tests over meetings leave open. Each pair is tested on its own at 5%, with no "
+        "correction for the number of pairs, so no verdict depends on who else has entered."
+    )
+    return Ranking(ranks, tested, note, tuple(zip(best.tolist(), worst.tolist(), strict=True)))
 
 
 def _fractions(results: Sequence[Meetings], metric: str) -> tuple[Floats, Floats]:
     """Numerators (in percent) and denominators, each of shape (results, meetings)."""
-    if metric not in FRACTIONS:
-        raise unknown("metric", metric, FRACTIONS)
+    if metric not in METRICS:
+        raise unknown("metric", metric, METRICS)
     for result in results:
         if odd := sorted(result.keys() ^ results[0].keys()):
             raise InputError(f"Paired results need the same meetings, and one lacks {some(odd)}.")
-    names = sorted(results[0])
-    table = np.array([[pooled(result[name], metric) for name in names] for result in results])
+    names, pooled = sorted(results[0]), METRICS[metric].pooled
+    table = np.array([[pooled(each[name], resampled=True) for name in names] for each in results])
     table = table.reshape(len(results), len(names), 2)
     return 100 * table[..., 0], table[..., 1]
 
 
-def _scores(parts: Floats, wholes: Floats, metric: str) -> Floats:
+def _linearised(results: Sequence[Meetings], metric: str) -> tuple[Floats, Floats, Floats]:
+    """Each result's score, how far each meeting pulls it, and each meeting's share of it."""
+    parts, wholes = _fractions(results, metric)
     if np.isnan(parts).any() or not wholes.any(axis=1).all():
         raise InputError(f"The {metric} of a result is undefined, so it cannot be compared.")
-    scores: Floats = parts.sum(axis=1) / wholes.sum(axis=1)
-    return scores
+    total = wholes.sum(axis=1, keepdims=True)
+    scores = parts.sum(axis=1, keepdims=True) / total
+    return scores[:, 0], (parts - scores * wholes) / total, wholes / total
 
 
-def _bootstrap(parts: Floats, wholes: Floats, signs: list[int]) -> tuple[float, float] | None:
-    """A symmetric bootstrap-t interval of a signed sum of pooled rates.
+def _p_value(difference: float, pull: Floats, share: Floats) -> float:
+    """The share of splits whose two sets of meetings do not both favour the better result."""
+    swapped = np.sign(difference) * (pull + difference * share)
+    agree = np.count_nonzero((swapped > _NOISE) & (swapped < abs(difference) - _NOISE))
+    return (len(swapped) - int(agree)) / len(swapped)
 
-    Percentile intervals are too narrow for a few meetings. Dividing each resample's deviation by
-    its own standard error (that of a ratio, by the delta method) mends that.
-    """
-    meetings = parts.shape[1]
-    if np.count_nonzero(wholes, axis=1).min() < FEWEST_MEETINGS or np.isnan(parts).any():
+
+def _accepted(difference: float, pull: Floats, share: Floats) -> tuple[float, float] | None:
+    """The least and the greatest difference that the test accepts, if it rejects any."""
+    empty = (np.minimum(share, 1 - share) < _NOISE) & (np.abs(pull) < _NOISE)
+    sides = difference + np.array([pull, -pull]) / np.maximum([share, 1 - share], _NOISE**2)
+    sides[np.abs(sides) < _NOISE] = 0.0
+    rejected = int(ALPHA * len(empty)) - np.count_nonzero(empty)
+    if rejected < 0:
         return None
-    counts = _resamples(meetings)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        totals = counts @ wholes.T
-        ratios = counts @ parts.T / totals
-        weights = signs / totals
-        influence = weights @ parts - (weights * ratios) @ wholes
-        values, errors = ratios @ signs, np.sqrt((counts * influence**2).sum(axis=1))
-        pivots = np.abs(values[1:] - values[0]) / errors[1:]
-    # A resample without spread has no pivot; if all lack it, the meetings agree exactly.
-    pivots = pivots[errors[1:] > 1e-9]
-    half = errors[0] * np.quantile(pivots, 1 - ALPHA) if len(pivots) else 0.0
-    return float(values[0] - half), float(values[0] + half)
+    low, high = np.sort(np.sort(sides[:, ~empty], axis=0))
+    return float(low[rejected]), float(high[-1 - rejected])
 
 
-@cache
-def _resamples(meetings: int) -> Floats:
-    """How often each meeting is drawn, shape (resamples, meetings). Row 0 is the sample itself."""
-    drawn = np.random.default_rng(0).multinomial(meetings, [1 / meetings] * meetings, _RESAMPLES)
-    return np.vstack((np.ones(meetings), drawn))
+def _split_sums(values: Floats) -> Floats:
+    """Each row's sum over the swapped meetings of each split, shape (rows, splits)."""
+    return np.hstack([values @ splits.T for splits in _splits(values.shape[1])])
 
 
-def _permutation_p(parts: Floats, wholes: Floats) -> Floats:
-    """Two-sided p-values of all pairs, shape (results, results), from swapping meetings."""
-    swaps = _swaps(parts.shape[1]).T
-    moved_parts, moved_wholes = parts @ swaps, wholes @ swaps
-    part, whole = parts.sum(axis=1), wholes.sum(axis=1)
-    same_wholes = np.allclose(wholes, wholes[0], rtol=1e-12, atol=0)  # As for DER: less work.
-    p_values = np.ones((len(parts), len(parts)))
-    for a, b in zip(*np.triu_indices(len(parts), 1), strict=True):
-        moved = moved_parts[a] - moved_parts[b]
-        if same_wholes:
-            moved -= (part[a] - part[b]) / 2
-            differences, noise = np.abs(moved, out=moved), 1e-9 * whole[a]
-        else:
-            shifted = moved_wholes[a] - moved_wholes[b]
-            with np.errstate(divide="ignore", invalid="ignore"):
-                first = (part[a] - moved) / (whole[a] - shifted)
-                differences, noise = np.abs(first - (part[b] + moved) / (whole[b] + shifted)), 1e-9
-        milder = np.count_nonzero(differences < differences[0] - noise)
-        p_values[a, b] = p_values[b, a] = (len(differences) - milder) / len(differences)
-    return p_values
+def _splits(meetings: int) -> Iterator[Floats]:
+    """Which meetings are swapped, in blocks of shape (splits, meetings). The first swaps none.
 
-
-@cache
-def _swaps(meetings: int) -> Floats:
-    """Which meetings change sides, shape (swaps, meetings). Row 0 swaps none.
-
-    Swapping all the others instead gives the same two-sided figure, so half of the swaps suffice.
+    Swapping all the others instead gives the same split, so one meeting is never swapped.
     """
     if meetings <= _EXACT_UP_TO:
-        return (np.arange(2 ** (meetings - 1))[:, None] >> np.arange(meetings) & 1).astype(float)
-    drawn = np.random.default_rng(0).integers(2, size=(2 ** (_EXACT_UP_TO - 1) - 1, meetings))
-    return np.vstack((np.zeros(meetings), drawn))
+        yield (np.arange(2 ** (meetings - 1))[:, None] >> np.arange(meetings) & 1).astype(float)
+        return
+    yield np.zeros((1, meetings))
+    draws, step = np.random.default_rng(0), max(_CELLS // meetings, 1)
+    for done in range(1, _DRAWS, step):
+        bits = draws.integers(256, size=(min(step, _DRAWS - done), meetings // 8 + 1), dtype="u1")
+        yield np.unpackbits(bits, axis=1, count=meetings).astype(float)

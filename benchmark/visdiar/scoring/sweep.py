@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Regions
+from ..arrays import Bools, Floats, Ints, Regions
 from ..errors import InputError
-from ..regions import ALL_TIME
+from ..regions import ALL_TIME, within
 from ..settings import Settings
 from ..turns import PRECISION, Turns
 
@@ -47,8 +47,12 @@ class Sweep:
     """How many people the reference has in each cell."""
     claimed: Ints
     """How many labels the output has in each cell."""
+    end: float
+    """Of the last scored region, or if that has none, of the last turn."""
     together: Floats
     """Scored seconds shared, shape (people, labels)."""
+    evaluated: Bools
+    """Whether each cell is scored before collars and overlap are left out."""
 
     def __init__(
         self, reference: Turns, output: Turns, scored: Regions | None, settings: Settings
@@ -56,13 +60,15 @@ class Sweep:
         self.people, self.labels = reference.people, output.people
         _require_few(len(self.people) * len(self.labels), "pairs of a person and a label")
         regions = ALL_TIME if scored is None else np.asarray(scored, float).reshape(-1, 2)
-        regions = np.minimum(
-            regions, max(reference.ends.max(initial=0), output.ends.max(initial=0))
-        )
+        last = max(reference.ends.max(initial=0), output.ends.max(initial=0))
+        self.end = float(end if np.isfinite(end := regions.max(initial=0)) else last)
+        regions, self._dscore = np.minimum(regions, last), settings.scorer == "dscore"
         # Ends come first, so that turns that touch share no cell.
         times = [reference.ends, output.ends, reference.starts, output.starts, *regions.T]
         if settings.collar:
-            boundaries = np.concatenate((reference.starts, reference.ends))
+            # dscore first cuts turns to the regions, and each cut gets a collar.
+            cut = within(reference, regions) if self._dscore else reference
+            boundaries = np.concatenate((cut.starts, cut.ends))
             times += [boundaries - settings.collar, boundaries + settings.collar]
 
         events = np.concatenate(times)
@@ -78,13 +84,15 @@ class Sweep:
         self.speaking, self.claimed = self.depth(at[2], at[0]), self.depth(at[3], at[1])
 
         self.seconds = self.edges[1:] - self.edges[:-1]
-        kept = (self.seconds > PRECISION) & (self.depth(*at[4:6]) > 0)
+        self.evaluated = self.depth(*at[4:6]) > 0
+        # md-eval passes over a recording in which the reference has nobody.
+        if settings.speech_only or (self._dscore and not self._has_speech()):
+            self.evaluated &= self.speaking > 0
+        kept = (self.seconds > PRECISION) & self.evaluated
         if settings.collar:
             kept &= self.depth(*at[6:]) == 0
         if settings.skip_overlap:
             kept &= self.speaking < 2
-        if settings.speech_only:
-            kept &= self.speaking > 0
         self.seconds *= kept
         self._elapsed = running_sum(self.seconds)
         self.pairs = overlapping(self.reference, self.output)
@@ -117,16 +125,27 @@ class Sweep:
         if named:
             column = {label: j for j, label in enumerate(self.labels)}
             return {i: column[name] for i, name in enumerate(self.people) if name in column}
-        if not self.together.size:
-            return {}
-        # Where no two people favour the same label, that is the optimum, and scipy stays unloaded.
-        best = dict(enumerate(self.together.argmax(axis=1).tolist()))
-        if len(set(best.values())) < len(best):
-            from scipy.optimize import linear_sum_assignment
+        if not self._dscore:
+            return assignment(self.together)
+        # md-eval maps people to labels before it leaves out collars and overlap.
+        return assignment(self.table(self.pairs, running_sum(np.diff(self.edges) * self.evaluated)))
 
-            rows, columns = linear_sum_assignment(self.together, maximize=True)
-            best = dict(zip(rows.tolist(), columns.tolist(), strict=True))
-        return {i: j for i, j in best.items() if self.together[i, j] > 0}
+    def _has_speech(self) -> bool:
+        return bool((self.evaluated & (self.speaking > 0) & (self.seconds > PRECISION)).any())
+
+
+def assignment(gains: Floats) -> dict[int, int]:
+    """Each row's column under the one-to-one mapping that gains most, without pairs that gain 0."""
+    if not gains.size:
+        return {}
+    # Where no two rows favour the same column, that is the optimum, and scipy stays unloaded.
+    best = dict(enumerate(gains.argmax(axis=1).tolist()))
+    if len(set(best.values())) < len(best):
+        from scipy.optimize import linear_sum_assignment
+
+        rows, columns = linear_sum_assignment(gains, maximize=True)
+        best = dict(zip(rows.tolist(), columns.tolist(), strict=True))
+    return {i: j for i, j in best.items() if gains[i, j] > 0}
 
 
 def running_sum(values: Floats) -> Floats:

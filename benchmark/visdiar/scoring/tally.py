@@ -1,12 +1,8 @@
-"""The seconds that scoring counts, and the rates that follow from them.
-
-Every rate is a sum over recordings divided by another such sum. Pooling and resampling therefore
-need nothing but each recording's numerator and denominator.
-"""
+"""What scoring counts in one recording."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class PersonTally(Detection):
     name: str | None
     label: str | None
     jaccard_error: float | None
-    """From 0 to 1, always under DER's mapping; None without a person."""
+    """From 0 to 1, never by name; None without a person."""
 
     @property
     def rates(self) -> dict[str, float | None]:
@@ -51,6 +47,18 @@ class PersonTally(Detection):
             "f": percent(*self.f_fraction),
             "jer": None if self.jaccard_error is None else 100 * self.jaccard_error,
         }
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    """A recording's part in an average precision, which ranks the scores of all recordings."""
+
+    active: float
+    """The reference's seconds, or under AVA's definition its frames."""
+    precise: float
+    """The same, each weighed by the precision at its score."""
+    influence: float
+    """How much its scores change `precise` in all recordings, to first order. These sum to 0."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,8 @@ class Tally(Errors):
     """Two or more active."""
     people: tuple[PersonTally, ...]
     """Paired by name if the system names people, else by DER's mapping."""
+    retrieval: Retrieval | None = None
+    """None without scores."""
 
     @property
     def correct(self) -> float:
@@ -88,62 +98,21 @@ class Breakdown:
     """By the number of people active in the reference."""
 
 
-def jaccard_fraction(people: Iterable[PersonTally]) -> tuple[float, float]:
-    errors = [each.jaccard_error for each in people if each.jaccard_error is not None]
-    return sum(errors), len(errors)
-
-
-def mean_f_fraction(people: Iterable[PersonTally]) -> tuple[float, float]:
-    fractions = [each.f_fraction for each in people]
-    return sum(part / whole for part, whole in fractions if whole), len(fractions)
-
-
-def miscount(people: Iterable[PersonTally]) -> int:
-    """How far the number of labels is from the number of people."""
-    return abs(sum((each.label is not None) - (each.name is not None) for each in people))
-
-
-def _ier(tally: Tally) -> tuple[float, float]:
-    misnamed = math.nan if tally.misnamed is None else tally.misnamed
-    return tally.miss + tally.false_alarm + misnamed, tally.reference
-
-
-FRACTIONS: Mapping[str, Callable[[Tally], tuple[float, float]]] = {
-    "der": lambda t: (t.miss + t.false_alarm + t.confusion, t.reference),
-    "miss": lambda t: (t.miss, t.reference),
-    "false_alarm": lambda t: (t.false_alarm, t.reference),
-    "confusion": lambda t: (t.confusion, t.reference),
-    "jer": lambda t: jaccard_fraction(t.people),
-    "ier": _ier,
-    "precision": lambda t: (t.correct, t.output),
-    "recall": lambda t: (t.correct, t.reference),
-    "f": lambda t: (2 * t.correct, t.reference + t.output),
-    "mean_f": lambda t: mean_f_fraction(t.people),
-    "speech_f": lambda t: t.speech.f_fraction,
-    "overlap_f": lambda t: t.overlap.f_fraction,
-    "purity": lambda t: (t.pure, t.output),
-    "coverage": lambda t: (t.covered, t.reference),
-    "count_error": lambda t: (miscount(t.people) / 100, 1),  # In people, not in percent.
-}
-"""Each rate's numerator and denominator in one recording."""
-
-ERROR_RATES = frozenset({"der", "miss", "false_alarm", "confusion", "jer", "ier", "count_error"})
-"""The rates of which less is better."""
-
-
 def percent(part: float, whole: float) -> float | None:
     """The share in percent, or None where it is undefined."""
     return 100 * (part / whole) if whole > 0 and not math.isnan(part) else None
 
 
-def pooled(tallies: Iterable[Tally], metric: str) -> tuple[float, float]:
-    """A rate's numerator and denominator, summed over recordings."""
-    fractions = list(map(FRACTIONS[metric], tallies))
-    return math.fsum(each[0] for each in fractions), math.fsum(each[1] for each in fractions)
+if TYPE_CHECKING:
+    from .definitions import jaccard_fraction as jaccard_fraction
+    from .definitions import miscount as miscount
+    from .definitions import rates as rates
+else:
 
+    def __getattr__(name):
+        """These have moved to `definitions`."""
+        if name not in ("jaccard_fraction", "miscount", "rates"):
+            raise AttributeError(name)
+        from . import definitions
 
-def rates(tallies: Iterable[Tally]) -> dict[str, float | None]:
-    """Every rate, pooled over recordings, in percent; None where it is undefined."""
-    tallies = list(tallies)
-    found = {metric: percent(*pooled(tallies, metric)) for metric in FRACTIONS}
-    return found | {"reference_seconds": math.fsum(each.reference for each in tallies)}
+        return getattr(definitions, name)

@@ -1,12 +1,11 @@
-"""From scores to turns, and average precision."""
+"""From scores to turns."""
 
 import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score
 
 from random_turns import example, random_turns
-from visdiar import InputError, Scores, Settings, Turns
-from visdiar.scoring import Decision, average_precision, fit_decision, rates, tally_recording
+from visdiar import InputError, Protocol, Scores, Settings, Turns, leave_one_group_out
+from visdiar.scoring import Decision, decide, fit_decision, rates, tally_recording
 
 TIMES = np.arange(300) / 10
 
@@ -73,15 +72,20 @@ def test_scores_outside_the_scored_time_fit_nothing():
         fit_decision([(late, each)], Settings(), "der", named=True, latency=None)
 
 
-def test_average_precision_is_scikit_learns():
-    pairs = [noisy(seed, grid=0.1) for seed in range(3)]
-    truth = np.ravel([each.reference.mask(TIMES + 0.05, "ABC") for _, each in pairs])
-    expected = 100 * average_precision_score(truth, np.ravel([s.values for s, _ in pairs]))
-    assert average_precision(pairs, Settings()) == pytest.approx(expected)
-    anonymous = [(Scores(TIMES, s.values[:, ::-1], "xyz"), each) for s, each in pairs]
-    assert average_precision(anonymous, Settings(), named=False) == pytest.approx(expected)
+def test_each_fold_is_decided_without_its_own_test_recordings():
+    pairs = {each.id: (scores, each) for scores, each in map(noisy, range(3))}
+    protocol = Protocol("p", leave_one_group_out([each for _, each in pairs.values()]))
+    options = {"named": True, "latency": None}
+    found = decide(protocol, protocol.folds, lambda _, each: pairs[each.id][0], **options)
+    for id, (scores, _) in pairs.items():
+        others = [pair for key, pair in pairs.items() if key != id]
+        assert found.decisions[id] == fit_decision(others, Settings(), "der", **options)
+        assert found.turns[id] == found.decisions[id].apply(scores, 30)
 
+    def lone(_, each):
+        return pairs["r0"][0] if each.id == "r0" else None
 
-def test_time_without_a_score_is_never_recalled():
-    each = example("r", Turns([(0, 10, "A"), (10, 20, "B")]))
-    assert average_precision([(Scores([0, 10], [[1], [0]], "A"), each)], Settings()) == 50
+    found = decide(protocol, protocol.folds, lone, **options)
+    assert ([fold.name for fold in found.undecided], found.turns) == (["r0"], {})
+    found = decide(protocol, protocol.folds, lone, threshold=1.0, **options)
+    assert found.turns == {"r0": Decision(1.0).apply(pairs["r0"][0], 30)}

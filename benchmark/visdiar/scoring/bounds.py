@@ -1,15 +1,52 @@
-"""The best scores that a system could reach if it never had two people active at once."""
+"""Figures to read a leaderboard against: chance, and the floors that kinds of system share."""
 
 import math
 from collections import defaultdict
 from itertools import combinations
 
+import numpy as np
+
 from ..protocol import Example, Protocol
+from ..scores import Scores
 from ..settings import Settings
 from ..turns import Turns
 from .counting import count_detection
+from .definitions import rates
+from .evaluation import tally_outputs
 from .sweep import Sweep
 from .tally import percent
+
+
+def chance(protocol: Protocol) -> dict[str, float | None]:
+    """The rates of having the best single person of each recording active throughout.
+
+    Its average precision is that of giving everyone the same score throughout.
+    """
+    outputs, scores = {}, {}
+    for each in protocol.tests:
+        sweep = Sweep(each.reference, Turns(), each.scored, protocol.settings)
+        spoken = dict(zip(sweep.people, sweep.totals(sweep.reference), strict=True))
+        best = sorted(spoken or each.recording.names, key=lambda name: -spoken.get(name, 0))[:1]
+        start, end = each.recording.start, each.without_media().end
+        outputs[each.id] = Turns((start, max(start, end), name) for name in best)
+        people = sorted({*each.recording.names, *(each.covered or each.reference).people})
+        values = np.repeat([[0.0], [np.nan]], len(people), axis=1)
+        scores[each.id] = Scores([start, max(end, start + 1e-3)], values, people)
+    return rates(tally_outputs(protocol, outputs, scores, named=True)[0].values())
+
+
+def video_floor(protocol: Protocol) -> dict[str, float | None]:
+    """The rates of being right about everyone in view. Empty if everyone is, or nobody."""
+    outputs, hidden = {each.id: each.reference for each in protocol.tests}, False
+    for each in protocol.tests:
+        people = () if each.recording.cameras else each.recording.people
+        unseen = each.unseen | {p.name for p in people if not (p.video or p.side)}
+        if unseen.intersection(each.reference.people):
+            outputs[each.id] = Turns(turn for turn in each.reference if turn[2] not in unseen)
+            hidden = True
+    if not (hidden and any(outputs.values())):
+        return {}
+    return rates(tally_outputs(protocol, outputs, named=True)[0].values())
 
 
 def floor(protocol: Protocol) -> dict[str, float | None]:
