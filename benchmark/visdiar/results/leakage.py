@@ -54,7 +54,9 @@ def _marks(example: Example) -> frozenset[Hashable]:
     """What only the same meeting has, even if it has been renamed, trimmed or encoded anew."""
     # Unrelated corpora can both hold a "session1", so the name alone proves nothing.
     meeting = folded(example.meeting)
-    marks: list[Hashable] = [(meeting, folded(name)) for name in example.reference.people]
+    marks: list[Hashable] = [
+        (meeting, start, end, folded(who)) for start, end, who in example.reference
+    ]
     gaps = _gaps(example)
     for first in range(max(len(gaps) - _RUN, 0) + 1):
         run = gaps[first : first + _RUN]

@@ -138,7 +138,7 @@ class Result(_Stored):
             return f"incomplete: it failed on {some(self.failures, 3)}"
         if self.leaks:
             return "trained on test data: " + "; ".join(self.leaks)
-        if self.task.metric != "der" and not self.method.named:
+        if self.task.metric != "der" and not (self.method.named or self.method.chance):
             return "does not name people, and this protocol ranks by F"
         return ""
 
