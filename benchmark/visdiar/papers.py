@@ -10,8 +10,8 @@ class PublishedRow:
 
     label: str
     figures: Mapping[str, float]
-    system: str
-    """The registered system that implements the row."""
+    system: str = ""
+    """The registered system that implements the row, if any."""
     parameters: Mapping[str, str] = field(default_factory=dict)
     recordings: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """Figures per recording, where the paper gives them."""

@@ -65,6 +65,11 @@ class CorpusFolder(Source):
         return within and not (root / self.folder).is_dir()
 
 
+def partial_copy(found: int, whole: int, what: str) -> str:
+    """The caveat for a copy of a corpus that is not the one that published figures are on."""
+    return "" if found == whole else f"This copy has {found} {what}, and the corpus has {whole}."
+
+
 def writable(folders: Sequence[Path]) -> Path:
     """The first that can be written to or made; failing that, the first."""
     for folder in folders:

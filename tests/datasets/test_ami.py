@@ -9,7 +9,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 import ami_tree
-from visdiar import GAZE_OBJECTS, MissingData, Turns, load_protocol, registry, scoring
+from visdiar import GAZE_OBJECTS, MissingData, Turns, load_protocol, registry, run, scoring
 from visdiar.running import configure
 from visdiar_datasets.ami import tree
 
@@ -114,7 +114,8 @@ def test_rooms_and_known_gaps(ami):
         left, right = (seats[name] - view.position for name in view.people)
         assert np.cross(left, right)[2] < 0
     assert [len(view.people) for view in meetings["IN1001"].views("side")] == [2, 1]
-    assert meetings["ES2004a"].inputs == {"video", "audio", "headsets"}
+    assert meetings["ES2004a"].inputs == {"video", "audio", "mix", "headsets"}
+    assert meetings["ES2004a"].mix.path.name == "ES2004a.Mix-Headset.wav"
     assert [id for id in sorted(meetings) if not meetings[id].audio] == ["IS1003b", "IS1007d"]
 
 
@@ -135,13 +136,21 @@ def test_published_rows_name_systems_that_take_their_parameters():
 
 
 def test_missing_data_prints_the_tree_and_the_remedy(bench, tmp_path):
-    run = ("run", "--system", "mhi-online", "--dataset", "ami/gebre2014", "--data", tmp_path)
-    no_annotations = bench(*run, code=1).stderr
+    command = ("run", "--system", "mhi-online", "--dataset", "ami/gebre2014", "--data", tmp_path)
+    no_annotations = bench(*command, code=1).stderr
     ami_tree.write_annotations(tmp_path / "ami")
-    no_media = bench(*run, code=1).stderr
+    no_media = bench(*command, code=1).stderr
     assert "Closeup1.avi," in no_media
     for message in no_annotations, no_media:
         assert "amicorpus/" in message and "bench fetch ami/gebre2014" in message
+
+
+def test_a_video_system_on_the_standard_list_is_sent_to_ami_video(ami, tmp_path):
+    with pytest.raises(MissingData, match="Use --dataset ami/video"):
+        run("mhi-online", ami("standard"), results=tmp_path, jobs=1)
+    files = by_id(ami("standard"))["TS3003d"].recording.only({"video"}).files()
+    offered = ami("standard").source.downloads(files)
+    assert [each.path.name for each in offered] == ["TS3003d.Closeup4.avi"]
 
 
 def test_the_search_path(tmp_path, monkeypatch):

@@ -1,3 +1,4 @@
+from ..regions import ALL_TIME as ALL_TIME
 from ..regions import union as union
 from ..regions import without as without
 from ..settings import Settings as Settings

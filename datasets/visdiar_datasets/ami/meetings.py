@@ -90,6 +90,7 @@ def _recording(tree: Tree, meeting: str, people: Sequence[Participant], end: flo
         tuple(map(person, people)),
         end=end,
         audio=None if meeting in WITHOUT_ARRAY else array,
+        mix=Microphone(tree.media(meeting, "Mix-Headset.wav")),
         screen=view("C") if idiap else None,
         landmarks=room.LANDMARKS if idiap else {},
     )

@@ -10,10 +10,7 @@ from visdiar import Example, Fold, Protocol, Settings, leave_one_group_out
 
 from .meetings import SPLITS, WITH_GAZE, examples, listed
 from .published import GEBRE2014, HUNG2009
-from .tree import LICENCE, Tree
-
-WITHOUT_CLOSEUPS = ("TS3003d",)
-"""Its Closeup1 to Closeup3 are dead links on the corpus server."""
+from .tree import LICENCE, WITHOUT_CLOSEUPS, Tree
 
 GEBRE_MEETINGS = ("IN1005", "IN1009", "IN1012", "IN1013", "IN1016", "IS1009b", "IS1009c")
 
@@ -45,7 +42,7 @@ def standard_dev(roots: Sequence[Path]) -> Protocol:
 def video(roots: Sequence[Path]) -> Protocol:
     """AMI: ami/standard without the meeting whose close-ups are missing."""
     description = "The field's test meetings but TS3003d, whose close-ups are missing."
-    return _standard(roots, "ami/video", "test", description, without=WITHOUT_CLOSEUPS)
+    return _standard(roots, "ami/video", "test", description, without=[WITHOUT_CLOSEUPS])
 
 
 def gebre2014(roots: Sequence[Path]) -> Protocol:

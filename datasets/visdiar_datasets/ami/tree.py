@@ -16,6 +16,10 @@ ANNOTATIONS_SIZE = 22_887_865
 SETUP = "AMI-diarization-setup/archive/2509d8933721023fab4def2618aabd5c28eb82e9.zip"
 SETUP_SERVER = "https://github.com/BUTSpeechFIT/"
 
+WITHOUT_CLOSEUPS = "TS3003d"
+DEAD_LINKS = tuple(f"{WITHOUT_CLOSEUPS}.Closeup{n}.avi" for n in (1, 2, 3))
+"""These files are missing from the corpus's server."""
+
 MEETINGS = "corpusResources/meetings.xml"
 TEST_LIST = "lists/test.meetings.txt"
 
@@ -75,10 +79,17 @@ class Tree(Source):
             raise MissingAnnotations(self._advice("AMI's annotations", missing), needed, LICENCE)
 
     def downloads(self, files: Iterable[Path]) -> Sequence[Download]:
+        files = [file for file in files if file.name not in DEAD_LINKS]
         places = {file: "/".join(("AMICorpusMirror/amicorpus", *file.parts[-3:])) for file in files}
         return [Download(SERVER + place, file, mirrored=place) for file, place in places.items()]
 
     def advice(self, missing: Sequence[Path]) -> str:
+        if any(file.name in DEAD_LINKS for file in missing):
+            return (
+                f"{self.protocol} cannot be run from video, because three close-ups of "
+                f"{WITHOUT_CLOSEUPS} are missing from AMI's server. Use --dataset ami/video, which "
+                "is the same without that meeting. `bench fetch ami/video` downloads it."
+            )
         return self._advice(f"{len(missing)} of AMI's media files", missing)
 
     def _advice(self, what: str, missing: Sequence[Path]) -> str:

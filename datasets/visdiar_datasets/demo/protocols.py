@@ -1,6 +1,7 @@
 """The demo's protocols. Loading them renders nothing."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,8 @@ def meeting(roots: tuple[Path, ...] = ()) -> Protocol:
         "Six one-minute meetings of three groups of four, drawn by a program, with close-ups, "
         "side views, a slide screen, headsets and a room microphone."
     )
-    return _protocol("demo/meeting", description, meetings.scripts(), _meeting)
+    # The people are named, as in Hung and Ba's room. DER would give a system the names for free.
+    return replace(_protocol("demo/meeting", description, meetings.scripts(), _meeting), metric="f")
 
 
 def signing(roots: tuple[Path, ...] = ()) -> Protocol:
