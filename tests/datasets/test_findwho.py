@@ -50,7 +50,7 @@ def test_each_frame_and_its_sound_meet_their_label(small, real_data, id):
             assert np.array_equal(ours.bgr(), theirs.bgr())
     labels = real_data / f"findwho/annotated_speaking_feature/mouthMotion{int(id)}.mat"
     faces = [each.ravel() for each in loadmat(labels)["mouthMotion"]["face"].ravel()]
-    names = [f"face{i + 1}" for i in range(len(faces))]
+    names = [f"face{i}" for i in range(len(faces))]
     assert np.array_equal(example.reference.mask(np.add(times, 0.01), names).T, faces)
 
     ours = visdiar.samples(recording.audio, 5, 6)

@@ -113,7 +113,7 @@ def _example(clips: Clips, number: int, labels: Path, whole_rate: int, length: f
     audio = Microphone(path) if abs(length - edges[-1]) > 1e-3 else None
     return Example(
         Recording(id, (), end=float(edges[-1]), cameras=(View(path),), audio=audio),
-        Turns.from_mask(edges, speaking, [f"face{i + 1}" for i in range(len(faces))]),
+        Turns.from_mask(edges, speaking, [f"face{i}" for i in range(len(faces))]),
         scored=edges[None, [0, -1]],
         group=id,
         meeting=id,
