@@ -26,8 +26,6 @@ class Conditions:
     def __post_init__(self) -> None:
         if self.told not in (None, *get_args(Told)):
             raise unknown("choice for --told named", str(self.told), get_args(Told))
-        if self.finder not in (None, *registry.names("finder")):
-            raise unknown("finder", str(self.finder), registry.names("finder"))
         if self.threshold is not None and not abs(self.threshold) < float("inf"):
             raise InputError(f"The threshold must be a finite number, not {self.threshold}.")
 
@@ -80,6 +78,10 @@ class Setup:
 
 def set_up(system: System, recordings: Iterable[Recording], conditions: Conditions) -> Setup:
     """For recordings that the system can all take. One run is one method, on the same inputs."""
+    if conditions.finder:
+        registry.load(
+            "finder", conditions.finder
+        )  # A wrong name is refused even if none is needed.
     offers = {conditions.offered(each).inputs for each in recordings}
     common = frozenset(INPUTS).intersection(*offers)
     try:

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 
 from .. import scoring
-from ..errors import InputError, Unsupported, some
-from ..protocol import Example, Fold, Protocol
+from ..errors import InputError, Unsupported
+from ..protocol import Example, Fold
 from ..recording import Recording
 from ..scores import Scores
 from ..settings import Settings
@@ -21,6 +21,8 @@ from .preparation import Prepared
 from .workers.executor import Workers
 from .workers.process import Failure
 from .workers.usage import Usage
+
+NO_TUNING = "every recording that its threshold would be fitted on has failed"
 
 
 @dataclass
@@ -86,54 +88,84 @@ class Execution:
         plan, batches, predictor = self._plan, self._batches, self._predictor
         outputs = _predicted(plan, predictor, batches, plan.no_threshold)
         tuning = [Batch(batch.train, ()) for batch in batches]
-        if outputs.scores.keys() - outputs.turns.keys():
-            predictor.preparation.examples(plan.teacher, [*chain(*map(plan.tuned_on, plan.folds))])
-            for fold, batch in zip(plan.folds, tuning, strict=True):
-                batch.test = predictor.preparation.examples(plan.teacher, plan.tuned_on(fold))
+        if undecided := outputs.scores.keys() - outputs.turns.keys():
+            wanted = [plan.tuned_on(fold) for fold in plan.folds]
+            predictor.preparation.examples(plan.teacher, list(chain(*wanted)))
+            for batch, examples in zip(tuning, wanted, strict=True):
+                batch.test = predictor.preparation.examples(plan.teacher, examples)
             predictor.predict(tuning)
+        if undecided or plan.conditions.threshold is not None:
+            self._decide(outputs, tuning)
         for fold, batch, tuned in zip(plan.folds, batches, tuning, strict=True):
-            learnt = (_originals(part) for part in (batch.train, batch.test, tuned.test))
-            outputs.folds.append(Fold(fold.name, *learnt))
-            if tuned.test:
-                _decide(outputs, batch, _fitted(plan, tuned, plan.protocol), fold.name)
-            elif (threshold := plan.conditions.threshold) is not None:
-                _decide(outputs, batch, scoring.Decision(threshold), fold.name)
-        if not plan.system.trains and plan.teacher is plan.protocol:
-            outputs.tuning_scores = {
-                each.recording.id: outcome.scores
-                for batch in tuning
-                for each, outcome in batch.outcomes.items()
-                if isinstance(outcome, Prediction) and outcome.scores
-            }
+            parts = map(_originals, (batch.train, batch.test, tuned.test))
+            outputs.folds.append(Fold(fold.name, *parts))
         _report(outputs, batches, tuning)
         outputs.notes[:0] = plan.notes
         return outputs
+
+    def _decide(self, outputs: Outputs, tuning: Sequence[Batch]) -> None:
+        """Make turns of the scores, at the stated threshold or at one fitted in each fold."""
+        plan, scores = self._plan, {}
+        for fold, batch, tuned in zip(plan.folds, self._batches, tuning, strict=True):
+            test, dev = _scored(batch), _scored(tuned)
+            scores[Fold(fold.name, (), tuple(test), tuple(dev))] = test | dev
+            if not plan.system.trains and plan.teacher is plan.protocol:
+                outputs.tuning_scores |= {each.id: own for each, own in dev.items()}
+        decided = scoring.decide(
+            plan.protocol,
+            scores,
+            lambda fold, example: scores[fold][example],
+            named=names_people(plan, outputs),
+            latency=None if outputs.found else plan.system.latency,
+            threshold=plan.conditions.threshold,
+        )
+        outputs.turns |= decided.turns
+        outputs.decisions = {name: asdict(each) for name, each in decided.decisions.items()}
+        for each in (each for fold in decided.undecided for each in fold.test):
+            outputs.failures[each.id] = NO_TUNING
 
 
 def label(
     setup: Setup, recordings: Sequence[Recording], examples: Sequence[Example], workers: Workers
 ) -> Outputs:
     """The system's turns on recordings without a reference, after training on `examples`."""
-    predictor, threshold = Predictor(setup, workers), setup.conditions.threshold
-    train = predictor.preparation.examples(None, examples if setup.system.trains else ())
+    predictor, system, threshold = (
+        Predictor(setup, workers),
+        setup.system,
+        setup.conditions.threshold,
+    )
+    train = predictor.preparation.examples(None, examples if system.trains else ())
     batch, tuned = Batch(train, predictor.preparation.recordings(recordings)), Batch(train, ())
-    untunable = "it gives scores, and no annotated recording is there to fit their threshold on"
+    untunable = "it gives scores, and there is no annotated recording to fit their threshold on"
     outputs = _predicted(setup, predictor, [batch], "" if examples else untunable)
-    if threshold is not None:
-        _decide(outputs, batch, scoring.Decision(threshold))
-    elif outputs.scores.keys() - outputs.turns.keys():
+    decision = None if threshold is None else scoring.Decision(threshold)
+    if not decision and outputs.scores.keys() - outputs.turns.keys():
         tuned.test = predictor.preparation.examples(None, examples)
         predictor.predict([tuned])
-        _decide(outputs, batch, _fitted(setup, tuned))
+        if not (pairs := [(scores, each) for each, scores in _scored(tuned).items()]):
+            raise InputError(f"Nothing can be labelled, since {NO_TUNING}.")
+        decision = scoring.fit_decision(
+            pairs, Settings(), "der", named=False, latency=system.latency
+        )
+    for id, recording in outputs.recordings.items():
+        if decision:
+            turns = decision.apply(outputs.scores[id], recording.end)
+            outputs.turns[id] = turns.crop(recording.start, recording.end)
     _report(outputs, [batch], [tuned])
     return outputs
 
 
-def names_people(setup: Setup, example: Example, got: Recording) -> bool:
-    """Whether the system's labels for this recording are names of its reference."""
-    offered = setup.conditions.offered(example.recording)
-    by_tracks = offered.tracks and not set(got.names).isdisjoint(example.reference.people)
-    return setup.system.named and bool(offered.people or by_tracks)
+def names_people(plan: Plan, outputs: Outputs) -> bool:
+    """Whether the system's labels are the names that the references use."""
+    offers = [(plan.conditions.offered(each.recording), each) for each in plan.protocol.tests]
+    if all(offer.people for offer, _ in offers):
+        return plan.system.named
+    by_tracks = (
+        not set(outputs.recordings[each.id].names).isdisjoint(each.reference.people)
+        for offer, each in offers
+        if not offer.people and each.id in outputs.recordings
+    )
+    return plan.system.named and plan.tracks and any(by_tracks)
 
 
 def _predicted(
@@ -173,37 +205,13 @@ def _predicted(
     return outputs
 
 
-def _fitted(
-    setup: Setup, tuned: Batch, protocol: Protocol | None = None
-) -> "scoring.Decision | Failure":
-    pairs = [
-        (outcome.scores, replace(each.example, recording=each.recording), each.example)
-        for each, outcome in tuned.outcomes.items()
-        if isinstance(outcome, Prediction) and outcome.scores is not None and each.example
-    ]
-    if not pairs:
-        ids = some(each.recording.id for each in tuned.test)
-        return Failure(f"no scores on {ids} to fit a threshold")
-    return scoring.fit_decision(
-        [pair[:2] for pair in pairs],
-        protocol.settings if protocol else Settings(),
-        protocol.metric if protocol else "der",
-        named=all(names_people(setup, own, got.recording) for _, got, own in pairs),
-        latency=setup.system.latency,
-    )
-
-
-def _decide(
-    outputs: Outputs, batch: Batch, decision: "scoring.Decision | Failure", fold: str = ""
-) -> None:
-    """Make the batch's turns from its scores."""
-    for each in batch.test:
-        id, start, end = each.recording.id, each.recording.start, each.recording.end
-        if id in outputs.scores and isinstance(decision, Failure):
-            batch.outcomes[each] = decision
-        elif id in outputs.scores and not isinstance(decision, Failure):
-            outputs.turns[id] = decision.apply(outputs.scores[id], end).crop(start, end)
-            outputs.decisions[fold] = asdict(decision)
+def _scored(batch: Batch) -> dict[Example, Scores]:
+    """The scores of each example that has some, which is given the end that they were made with."""
+    return {
+        replace(each.example, recording=each.recording): outcome.scores
+        for each, outcome in batch.outcomes.items()
+        if each.example and isinstance(outcome, Prediction) and outcome.scores is not None
+    }
 
 
 def _report(outputs: Outputs, batches: Sequence[Batch], tuning: Sequence[Batch]) -> None:

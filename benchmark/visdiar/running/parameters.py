@@ -63,6 +63,9 @@ def configure(
     elif parameters:
         kind, parameters = type(system), {**system.parameters, **parameters}
     else:
+        for name, field in parameter_fields(type(system)).items():
+            if re.match(r"(typing\.)?(Annotated|Literal)\[", str(field.type)):
+                _typed(type(system), name, getattr(system, name))
         return system
     if isinstance(kind.inputs, str):
         raise InputError(f'The inputs of {kind.__name__} must be a tuple: ("{kind.inputs}",).')

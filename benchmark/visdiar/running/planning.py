@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from .. import scoring
 from ..errors import InputError, Unsupported, some
 from ..inputs import INPUTS, Input
 from ..protocol import Example, Fold, Protocol
@@ -39,8 +40,8 @@ class Plan(Setup):
         """What a threshold would be fitted on in this fold."""
         if self.conditions.threshold is not None:
             return ()
-        parts = ([e for e in part if self._offers_all(e)] for part in (fold.dev, fold.train))
-        return tuple(next(filter(None, parts), ()))
+        train, dev = (tuple(filter(self._offers_all, part)) for part in (fold.train, fold.dev))
+        return tuple(scoring.tuning_examples(replace(fold, train=train, dev=dev)))
 
     def read(self) -> Iterator[tuple[Protocol, Recording]]:
         """Each recording that the run reads by what the system declares, with its dataset."""

@@ -56,15 +56,15 @@ def _method(plan: Plan, outputs: Outputs) -> Method:
     how = f", in {len(outputs.folds)} folds" if len(outputs.folds) > 1 else ""
     synthetic = "synthetic " if plan.teacher.synthetic else ""
     training = f"{plan.teacher.name} ({len(learnt)} {synthetic}recordings{how})"
-    got = [(each, outputs.recordings.get(each.id, each.recording)) for each in tests]
     told = {plan.given(each.recording).told for each in tests}
     order: tuple[Told, ...] = ("tracks", "people", "nothing")
     evidence = "; ".join(sorted(outputs.evidence - {""}))
+    seen, name = system.disclosures, plan.protocol.name
     return declared(system).model_copy(
         update={
             "inputs": tuple(kind for kind in INPUTS if kind in inputs),
             "evidence": without_folders(evidence, absolute_paths(system)),
-            "named": all(names_people(plan, *pair) for pair in got),
+            "named": names_people(plan, outputs),
             # The finder sees the whole recording before the system starts.
             "latency": None if outputs.found else system.latency,
             "training": (training,) if learnt else (),
@@ -72,7 +72,7 @@ def _method(plan: Plan, outputs: Outputs) -> Method:
             "threshold": _threshold(plan, outputs),
             "told": next(each for each in order if each in told),
             "finder": plan.finder if outputs.found else "",
-            "disclosure": system.disclosures.get(plan.protocol.name, ""),
+            "disclosure": seen.get(name) or seen.get(name.partition("/")[0], ""),
         }
     )
 
