@@ -6,6 +6,7 @@ from .ava import read_ava_labels as read_ava_labels
 from .ava import read_ava_predictions as read_ava_predictions
 from .manifest.draft import draft_manifest as draft_manifest
 from .manifest.reader import read_manifest as read_manifest
+from .manifest.reader import reference_files as reference_files
 from .media_types import media_type as media_type
 from .names import folded as folded
 from .names import full_name as full_name
@@ -14,13 +15,16 @@ from .score_files import holds_scores as holds_scores
 from .score_files import read_scores as read_scores
 from .spreadsheet import csv_text as csv_text
 from .spreadsheet import inert as inert
-from .tiered.elan import read_elan as read_elan
 from .tiered.elan_writing import write_elan as write_elan
+from .tiered.files import Annotated as Annotated
+from .tiered.files import read_annotated as read_annotated
+from .tiered.files import read_elan as read_elan
+from .tiered.files import read_textgrid as read_textgrid
 from .tiered.files import read_tiered as read_tiered
 from .tiered.files import read_tiers as read_tiers
-from .tiered.textgrid import read_textgrid as read_textgrid
 from .tiered.textgrid import write_textgrid as write_textgrid
 from .tiered.tiers import Tier as Tier
+from .tiered.tiers import tier_map as tier_map
 from .turn_files import read_contents as read_contents
 from .turn_files import read_turns as read_turns
 from .turn_files import write_turns as write_turns

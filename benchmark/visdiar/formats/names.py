@@ -1,7 +1,9 @@
-"""When two spellings are one name, and when a name means one person everywhere."""
+"""What names and labels mean: which are one name, one person everywhere, or a pause."""
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 
 _ROLES = re.compile(
     "(speaker|signer|person|participant|subject|talker|voice|face|seat|camera|tier|gloss|"
@@ -10,6 +12,10 @@ _ROLES = re.compile(
     "m[ae]n|girl|boy|(fe)?male|left|right|middle|cent(er|re)|front|back|top|bottom|first|second|"
     "third|one|two|three|four|other|unknown|off|no)s?"
 )
+_ACTIVE = "speech|speak(ing)?|talk(ing)?|sign(ing)?|sound(ing)?|voiced?|active"
+_PAUSE = re.compile(rf"sil|silent|silence|pause|inactive|(not|non|no)[ _-]?({_ACTIVE})|[#_-]")
+_NO = re.compile(rf"{_PAUSE.pattern}|0(\.0+)?|false|no|off|listening")
+_ANSWER = re.compile(rf"{_NO.pattern}|{_ACTIVE}|1(\.0+)?|true|yes|on")
 
 
 def composed(text: str) -> str:
@@ -33,3 +39,32 @@ def full_name(name: str) -> str | None:
         return None
     named = all(part.isalpha() and not _ROLES.fullmatch(part) for part in parts)
     return " ".join(sorted(parts)) if named else None
+
+
+def respelling(found: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """For each found name, the one known name that it is another spelling of; else itself."""
+    found, known = list(found), set(known)
+    unmatched = defaultdict(list)
+    for name in known.difference(found):
+        unmatched[folded(name)].append(name)
+    meant = {name: unmatched[folded(name)] for name in found if name not in known}
+    return {name: meant[name].pop() if len(meant.get(name, ())) == 1 else name for name in found}
+
+
+def pauses(labels: Iterable[str]) -> set[str]:
+    """Those of a tier's or a column's labels that say that nobody is active."""
+    said = {label: folded(label).strip("<>[](){}* ") for label in set(labels)}
+    # On its own, "no" is a word that someone says.
+    answers = are_answers(said.values()) and not {"yes", "no"} & {*said.values()}
+    quiet = _NO if answers else _PAUSE
+    return {label for label, text in said.items() if quiet.fullmatch(text)}
+
+
+def negatives(answers: Iterable[str]) -> set[str]:
+    """Those of these answers that say no."""
+    return {answer for answer in set(answers) if _NO.fullmatch(folded(answer))}
+
+
+def are_answers(labels: Iterable[str]) -> bool:
+    """Whether all of these say yes or no, as 1, "false", "sounding" and "not speaking" do."""
+    return all(_ANSWER.fullmatch(folded(label)) for label in set(labels))

@@ -18,6 +18,10 @@ TIERED = (".eaf", ".textgrid")
 SUFFIXES = (".rttm", *TABLES, *TIERED)
 
 
+def is_tiered(path: Path | str) -> bool:
+    return Path(path).suffix.lower() in TIERED
+
+
 def read_turns(paths: Paths) -> dict[str, Turns]:
     """The turns of each recording in files, folders or globs of RTTM, CSV, TSV, ELAN or TextGrid.
 

@@ -115,7 +115,7 @@ def test_several_tiers_make_one_person_and_a_wrong_name_lists_them(tmp_path):
     write_elan(path, Turns([(0, 2, "GlossL S1"), (1, 3, "GlossR S1"), (5, 6, "GlossR S2")]))
     assert read_elan(path, {"A": ["GlossL S1", "GlossR S1"]}) == Turns([(0, 3, "A")])
     with pytest.raises(InputError, match=r"Did you mean 'GlossR S2'\? Known: GlossL S1, GlossR S1"):
-        read_elan(path, {"A": ["glossR S2"]})
+        read_elan(path, {"A": ["GlosR S2"]})
     with pytest.raises(InputError, match="both 'A' and 'B'"):
         read_elan(path, {"A": ["GlossL S1"], "B": ["GlossL S1"]})
 

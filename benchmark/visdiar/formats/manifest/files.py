@@ -62,15 +62,15 @@ class Files(Folder):
         return found.get(id, Turns()), contents.unscored.get(id, NOWHERE)
 
 
-def is_silent(video: Path) -> bool:
-    """Whether it has no sound track. A missing or broken file is reported when it is needed."""
+def has_sound(video: Path) -> bool | None:
+    """None for a missing or broken file, which is reported when it is needed."""
     from ...media.container import opened
 
     try:
         with opened(video) as container:
-            return not container.streams.audio
+            return bool(container.streams.audio)
     except VisdiarError:
-        return False
+        return None
 
 
 def _listing(folder: Path) -> defaultdict[str, list[Path]]:

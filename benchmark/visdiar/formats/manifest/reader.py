@@ -12,10 +12,11 @@ from ...recording import GAZE_OBJECTS, Microphone, Person, Recording, View
 from ...regions import ALL_TIME, without
 from ...settings import Settings
 from ...turns import Turns
-from ..names import folded, full_name
-from ..tiered.files import is_tiered, read_tiered
+from ..names import folded, full_name, respelling
+from ..tiered.files import read_tiered
 from ..track_table import TrackTable
-from .files import NOWHERE, Files, Folder, is_silent
+from ..turn_files import is_tiered
+from .files import NOWHERE, Files, Folder, has_sound
 from .folds import folds_of
 from .schema import (
     MANIFEST,
@@ -31,6 +32,15 @@ from .schema import (
 
 def read_manifest(path: Path | str) -> Protocol:
     """The protocol that a `dataset.toml` describes, given that file or its folder."""
+    path = _manifest(path)
+    keys = read_keys(path)
+    try:
+        return _protocol(keys, Files(path.parent, keys))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _manifest(path: Path | str) -> Path:
     path = Path(path).resolve()
     path = Folder(path).locate(MANIFEST) if path.is_dir() else path
     if not path.is_file() or path.suffix.lower() != ".toml":
@@ -39,11 +49,7 @@ def read_manifest(path: Path | str) -> Protocol:
             if path.name == MANIFEST
             else f"{path} is not a dataset. Name a folder with {MANIFEST}, or a protocol."
         )
-    keys = read_keys(path)
-    try:
-        return _protocol(keys, Files(path.parent, keys))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    return path
 
 
 def _protocol(keys: DatasetKeys, files: Files) -> Protocol:
@@ -56,7 +62,8 @@ def _protocol(keys: DatasetKeys, files: Files) -> Protocol:
                 unlabelled.append(recording)
             else:
                 reference, unscored = _reference(entry, entry.reference, recording, files)
-                reference = reference.fill_gaps(keys.fill_gaps) if keys.fill_gaps else reference
+                if gap := keys.fill_gaps if entry.fill_gaps is None else entry.fill_gaps:
+                    reference = reference.fill_gaps(gap)
                 examples.append(_example(entry, recording, reference, unscored))
         except InputError as error:
             raise InputError(f"recording {entry.id!r}: {error}") from error
@@ -93,7 +100,7 @@ def _recording(entry: RecordingKeys, files: Files) -> Recording:
     if entry.person:
         recording = Recording(entry.id, _people(entry, cameras, files), **own)
     else:
-        if "audio" not in entry.model_fields_set and not is_silent(cameras[0].path):
+        if "audio" not in entry.model_fields_set and has_sound(cameras[0].path) is not False:
             own["audio"] = Microphone(cameras[0].path)
         recording = Recording(entry.id, (), cameras=cameras, **own)
     if entry.tracks is None:
@@ -162,8 +169,16 @@ def _gaze(file: str | None, id: str, names: Sequence[str], files: Files) -> Turn
 
 
 def _spelt_as(names: Sequence[str], turns: Turns) -> Turns:
-    listed = {folded(name): name for name in names}
-    return turns.renamed({name: listed.get(folded(name), name) for name in turns.people})
+    spelt = respelling(turns.people, names)
+    return turns if all(name == spelt[name] for name in spelt) else turns.renamed(spelt)
+
+
+def reference_files(manifest: Path) -> dict[str, Path]:
+    """The `reference` of each recording that has one, by id, given the manifest or its folder."""
+    path = _manifest(manifest)
+    folder = Folder(path.parent)
+    entries = read_keys(path).recording
+    return {each.id: folder.locate(each.reference) for each in entries if each.reference}
 
 
 def _reference(

@@ -133,6 +133,7 @@ class RecordingKeys(Keys):
     reference: File | None = None
     tiers: Tiers | None = None
     scored: Annotated[list[Span], Field(min_length=1)] | None = None
+    fill_gaps: Seconds | None = None
     group: Name | None = None
     split: Annotated[Literal["train", "dev", "test"], AnyCase] | None = None
     video: Annotated[list[File], OneOrMore] = []

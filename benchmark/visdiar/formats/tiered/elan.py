@@ -16,20 +16,10 @@ import numpy as np
 from pympi.Elan import Eaf, parse_eaf
 
 from ...errors import InputError
-from ...turns import Turns
 from ..text import require_small
-from .tiers import Tier, TierMap, turns_of
+from .tiers import Tier
 
 SCHEMA_LOCATION = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
-
-
-def read_elan(path: Path | str, tiers: TierMap | None = None, media: Sequence[Path] = ()) -> Turns:
-    """The turns of an `.eaf` file. Every annotation is a turn, with or without text.
-
-    `tiers` names each person's tiers; by default, each tier without a parent is a person.
-    Times are on the clock of `media`; by default, on that of the first file that it links.
-    """
-    return turns_of(elan_tiers(Path(path), media), tiers, Path(path))
 
 
 def elan_tiers(path: Path, media: Sequence[Path] = ()) -> list[Tier]:
@@ -39,19 +29,25 @@ def elan_tiers(path: Path, media: Sequence[Path] = ()) -> list[Tier]:
         spans = _spans(eaf, _slot_times(eaf, path))
     except KeyError as error:
         raise _damaged(path, f"it refers to {error}, which has no time") from error
-    return [
-        Tier(
+    tiers = []
+    for name, (aligned, referring, attributes, _) in eaf.tiers.items():
+        texts = {id: each[2] for id, each in aligned.items()}
+        texts |= {id: each[1] for id, each in referring.items()}
+        tier = Tier(
             name,
-            tuple(
-                ((spans[id][0] + origin) / 1000, (spans[id][1] + origin) / 1000)
-                for id in (*aligned, *referring)
-            ),
+            (),
             attributes.get("PARENT_REF"),
             attributes.get("PARTICIPANT", "").strip(),
             symbolic=bool(referring),
+            type=attributes.get("LINGUISTIC_TYPE_REF", ""),
         )
-        for name, (aligned, referring, attributes, _) in eaf.tiers.items()
-    ]
+        tiers.append(
+            tier.holding(
+                ((spans[id][0] + origin) / 1000, (spans[id][1] + origin) / 1000, text or "")
+                for id, text in texts.items()
+            )
+        )
+    return tiers
 
 
 def parse(path: Path) -> Any:

@@ -5,11 +5,13 @@ drops vocabulary and language references of annotations, and reference links.
 """
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -65,12 +67,22 @@ def _empty() -> Element:
     return document
 
 
+def media_url(file: PurePath) -> str:
+    """ELAN's form: `file:///C:/a b.mpg`, or `file://server/share/a.mpg` on a Windows share."""
+    path = _escaped(file)
+    return f"file:{path}" if path.startswith("//") else f"file:///{path.lstrip('/')}"
+
+
+def _escaped(path: PurePath) -> str:
+    """ELAN's own URLs are plain paths, so only what the schema would refuse is escaped."""
+    return re.sub(r"[%\[\]\x00-\x1f]|#(?=.*#)", lambda found: quote(found[0]), path.as_posix())
+
+
 def _link(file: Path, eaf: Path, origin: int) -> Element:
-    # ELAN's own URLs are plain paths, without percent escapes.
-    url = f"file:///{file.resolve().as_posix().lstrip('/')}"
+    url = media_url(file if file.anchor == "//" else file.resolve())
     link = Element("MEDIA_DESCRIPTOR", MEDIA_URL=url, MIME_TYPE=media_type(file))
     with suppress(ValueError):  # There is no relative path to another Windows drive.
-        relative = Path(os.path.relpath(file.resolve(), eaf.resolve().parent)).as_posix()
+        relative = _escaped(Path(os.path.relpath(file.resolve(), eaf.resolve().parent)))
         link.set("RELATIVE_MEDIA_URL", relative if relative.startswith("../") else f"./{relative}")
     if origin:
         link.set("TIME_ORIGIN", str(origin))

@@ -1,54 +1,192 @@
-"""Which tiers of a file hold whose turns: a guess, for the user to check."""
+"""Which tiers of a file hold whose turns, going by their names and their times."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from .tiers import Tier
+import numpy as np
 
-KINDS = (
-    "gloss|lexem|geb(ä|ae)rde",
-    "spe?e?ch|utter|transcri|ortho|sign|turn|text",
-    "transl|übersetz|vertal|traduc",
-)
-"""What the names of tiers with turns contain, best first. Glosses follow the hands most closely."""
-SIGNED = f"{KINDS[0]}|sign"
-REMARKS = "comment|note|remark|marker|code|context"
-HAND = re.compile(
-    r"(?<=gloss)[lr]\b|(?<![a-z0-9])(?:[lr]h?|left|right|both|(?:non-?)?dom(?:inant)?)(?![a-z0-9])",
-    re.IGNORECASE,
-)
-"""As in `GlossL S1`, `Lexem_Gebärde_r_A` and `RH-IDgloss`."""
+from ...errors import InputError, some
+from ...regions import union, without
+from ..names import folded
+from .tier_names import REMARKS, Kind, TierName, parse_name
+from .tiers import Tier, TierMap
 
 
-def guess_people(tiers: Sequence[Tier]) -> dict[str, list[Tier]]:
-    """People's tiers by a name for each. `PARTICIPANT` never joins tiers: people may share one."""
-    by_owner: dict[str, list[Tier]] = {}
-    for tier in _chosen(tiers):
-        handed = re.search(KINDS[0], tier.name, re.IGNORECASE)
-        by_owner.setdefault(HAND.sub("", tier.name) if handed else tier.name, []).append(tier)
-    # What tells the owners apart is their name: "S1" of "Gloss S1" and "Gloss S2".
-    words = {owner: re.findall(r"[^\W_]+", owner) for owner in by_owner}
-    shared = {
-        word for each in words.values() for word in each if all(word in o for o in words.values())
-    }
-    names = [" ".join(word for word in each if word not in shared) for each in words.values()]
-    if "" in names or len({name.lower() for name in names}) < len(names):
-        names = [f"person{number}" for number in range(1, len(names) + 1)]
-    return dict(zip(names, by_owner.values(), strict=True))
+@dataclass(frozen=True)
+class Cast:
+    """The people of one file, in the order of their tiers."""
+
+    people: dict[str, list[Tier]]
+    """Their tiers of whole turns where they have any, else their glosses. They may be empty."""
+    unclear: list[Tier]
+    """Annotated tiers that are left out, though they might be someone's."""
+    signed: bool
+    """Whether the names of the tiers speak of signing."""
+    glossed: bool
+    """Whether someone's tiers hold single signs, with gaps between them."""
 
 
-def is_signed(tiers: Sequence[Tier]) -> bool:
-    """Whether the names of these tiers speak of signing."""
-    return any(re.search(SIGNED, tier.name, re.IGNORECASE) for tier in tiers)
+@dataclass(eq=False)
+class _Owner:
+    """The tiers whose names have the same owner."""
+
+    words: tuple[str, ...]
+    named: list[tuple[Tier, TierName]] = field(default_factory=list)
+
+    def of(self, *kinds: Kind) -> list[Tier]:
+        return [tier for tier, name in self.named if not kinds or name.kind in kinds]
+
+    def telling(self) -> set[str]:
+        return {word for _, name in self.named for word in name.telling}
+
+    def best(self) -> list[Tier]:
+        """A tier of whole turns, unless it leaves out much of what has been glossed."""
+        signs = self.of("signs")
+        for whole in (self.of("bare"), *([t] for t in self.of("turns") + self.of("translation"))):
+            if _spans(whole) and _share(signs, whole) >= 0.7:
+                return whole
+        parts = signs or self.of("words")
+        return parts if _spans(parts) else (self.of("turns", "bare", "translation")[:1] or parts)
 
 
-def _chosen(tiers: Sequence[Tier]) -> list[Tier]:
-    timed = [
-        tier
-        for tier in tiers
-        if tier.spans and not tier.symbolic and not re.search(REMARKS, tier.name, re.IGNORECASE)
+def guess_cast(tiers: Sequence[Tier]) -> Cast:
+    """`PARTICIPANT` never joins tiers, since different people may share one."""
+    owners = _owners(tiers)
+    annotated = [each for each in owners if _spans(each.of())] or owners
+    annotated = [each for each in annotated if not _is_layer(each, annotated)]
+    # Where a file names its tiers as in "Gloss S1", a bare name is no person's; and vice versa.
+    styled = [each for each in annotated if not each.of("bare")]
+    if not any(each.words or each.of("signs") for each in styled) and styled != annotated:
+        people = _plain([each for each in annotated if each.of("bare")])
+        empty = [each for each in owners if each.of("bare") and _alike(each, people)]
+    else:
+        telling = {word for each in annotated if each.words for word in each.telling()}
+        people = [
+            each
+            for each in annotated
+            if each.telling() and (each.words or not telling or each.telling() & telling)
+        ]
+        telling = {word for each in people for word in each.telling()}
+        empty = [each for each in owners if each.words and each.telling() & telling]
+    people = [
+        each for each in owners if each in people or (each in empty and not _spans(each.of()))
     ]
-    top = [tier for tier in timed if tier.parent is None]
-    candidates = [[t for t in timed if re.search(kind, t.name, re.IGNORECASE)] for kind in KINDS]
-    best = next(filter(None, [*candidates, [tier for tier in top if tier.participant]]), top)
-    return [tier for tier in best if tier.parent not in {each.name for each in best}]
+
+    names = [
+        each.of("bare")[0].name if each.of("bare") else " ".join(each.words) for each in people
+    ]
+    names = [name or f"person{number}" for number, name in enumerate(names, 1)]
+    left = [each for each in annotated if each not in people]
+    unclear = [tier for each in left for tier in each.of("bare", "turns", "signs")]
+    # "Comments Ana" is an aside of Ana's, but "Task giver" may be a person.
+    known = {word for each in owners for word in each.words}
+    for tier in tiers:
+        if not tier.parent and (name := parse_name(tier.name)).kind == "aside":
+            unclear += [tier] * any(len(word) > 3 for word in {*name.owner} - known)
+    return Cast(
+        {name: each.best() for name, each in zip(names, people, strict=True)},
+        [tier for tier in unclear if tier.spans],
+        signed=any(each.of("signs") or "signing" in each.telling() for each in people),
+        glossed=any(_spans(each.best()) and each.best() == each.of("signs") for each in people),
+    )
+
+
+def people_tiers(tiers: Sequence[Tier], path: Path) -> TierMap:
+    """Each person's tiers where nobody has chosen them. Refuses a file that leaves a doubt."""
+    top = [tier for tier in tiers if tier.parent is None and tier.spans]
+    if len(top) < 2 or all(
+        set(tier.texts) == {tier.name} and not re.fullmatch(REMARKS, tier.name, re.IGNORECASE)
+        for tier in top
+    ):
+        return {tier.name: [tier.name] for tier in top}
+    cast = guess_cast(tiers)
+    chosen = {
+        own[0].name if len(own) == 1 else name: [tier.name for tier in own]
+        for name, own in cast.people.items()
+        if _spans(own)
+    }
+    if cast.unclear or not chosen:
+        example = ",".join("+".join(each) for each in chosen.values()) or top[0].name
+        raise InputError(
+            f"{path} has tiers that may or may not be people: "
+            f"{some((tier.name for tier in cast.unclear or top), 20)}. Name the people's tiers, as "
+            f'in `bench score --tiers "{example}"`, or with `tiers` in dataset.toml.'
+        )
+    return chosen
+
+
+def _owners(tiers: Sequence[Tier]) -> list[_Owner]:
+    hands = any(folded(tier.name) == "both" for tier in tiers)
+    hands &= {"left", "right"} <= {folded(tier.name) for tier in tiers}
+    names = {tier.name: parse_name(tier.name, sides_are_hands=hands) for tier in tiers}
+    asides = {name for name in names if names[name].kind == "aside"}
+    owners: dict[str, _Owner] = {}
+    for tier in tiers:
+        name = names[tier.name]
+        inner = tier.parent and tier.parent not in asides and name.kind != "signs"
+        unused = not tier.spans and (tier.parent or tier.name == "default")
+        if not (inner or unused or tier.symbolic or name.kind == "aside"):
+            owner = owners.setdefault(folded(" ".join(name.owner)), _Owner(name.owner))
+            owner.named.append((tier, name))
+    return list(owners.values())
+
+
+def _is_layer(owner: _Owner, everyone: Sequence[_Owner]) -> bool:
+    """Whether these are further tiers of someone else: "W-RGU", or a second translation."""
+    own = owner.of()
+    for place, other in enumerate(everyone):
+        if other is owner or not other.telling():
+            continue
+        if not owner.telling():
+            if other.words and {*other.words} < {*owner.words}:
+                return True
+        elif own == owner.of("translation") and _spans(own) and _share(own, other.of()) > 0.9:
+            first = place < everyone.index(owner) or other.of() != other.of("translation")
+            if first and _share(other.of(), own) > 0.9:
+                return True
+    return False
+
+
+def _plain(owners: Sequence[_Owner]) -> list[_Owner]:
+    """Of owners with bare names, those whose tiers look like a person's."""
+    lengths = {each: np.median(np.diff(_spans(each.of()) or [(0, 0)])) for each in owners}
+    styles = Counter(map(_style, owners))
+    people = []
+    for each in owners:
+        finer = [other for other in owners if 3 * lengths[other] < lengths[each]]
+        seconds = np.diff(_spans(each.of())).round(2)
+        sampled = finer and len(seconds) > 1 and 30 <= seconds.min() == seconds.max()
+        encloses = len(finer) > 1 and _share((t for o in finer for t in o.of()), each.of()) > 0.9
+        odd = styles[_style(each)] < max(styles.values())
+        extends = any(_extends(each, other) for other in owners)
+        if not (sampled or encloses or odd or extends):
+            people.append(each)
+    return people
+
+
+def _extends(owner: _Owner, other: _Owner) -> bool:
+    """As "Ana (nods)" does "Ana"."""
+    return {*other.words} < {*owner.words}
+
+
+def _alike(owner: _Owner, people: Sequence[_Owner]) -> bool:
+    same = any(_style(owner) == _style(each) for each in people)
+    return same and not any(_extends(owner, each) for each in people)
+
+
+def _style(owner: _Owner) -> tuple[str, bool]:
+    return owner.of("bare")[0].type, bool(owner.of("bare")[0].participant)
+
+
+def _spans(tiers: Iterable[Tier]) -> list[tuple[float, float]]:
+    return [span for tier in tiers for span in tier.spans]
+
+
+def _share(inner: Iterable[Tier], outer: Iterable[Tier]) -> float:
+    """How much of the time of the first tiers lies within the others."""
+    within = union(_spans(inner))
+    outside = np.diff(without(within, _spans(outer))).sum()
+    return float(1 - outside / np.diff(within).sum()) if len(within) else 1.0

@@ -13,21 +13,16 @@ from ...errors import InputError
 from ...locations import replacing
 from ...turns import Turns
 from ..text import require_small
-from .tiers import Tier, TierMap, new_tiers, require_copy, turns_of
+from .tiers import Tier, new_tiers, require_copy
 
 # Text in quotes, which is passed over, or a line's last number.
 NUMBER = re.compile(r'"[^"]*"|(?<![^\s=])([-+]?[\d.,]+(?:[eE][-+]?\d+)?)[ \t]*$', re.MULTILINE)
 QUOTED = re.compile(r'(?:"[^"]*")+')
 
 
-def read_textgrid(path: Path | str, tiers: TierMap | None = None) -> Turns:
-    """The turns of a TextGrid. `tiers` names each person's; by default, each tier is a person."""
-    return turns_of(textgrid_tiers(Path(path)), tiers, Path(path))
-
-
 def textgrid_tiers(path: Path) -> list[Tier]:
     return [
-        Tier(tier.name, tuple((start, end) for start, end, text in tier.intervals if text.strip()))
+        Tier(tier.name, ()).holding(each for each in tier.intervals if each[2].strip())
         for tier in _parse(path).tiers
         if tier.tier_type == "IntervalTier"
     ]
