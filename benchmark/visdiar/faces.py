@@ -1,17 +1,22 @@
 """Features that read a face's crops in batches, as a network does."""
 
 from abc import abstractmethod
+from collections import deque
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Pixels
+from .arrays import Floats, Pixels
+from .errors import InputError
 from .feature import Extractor, Feature, Series
 
 if TYPE_CHECKING:
     from .media.frame import Frame
+
+GAP = 3.5
+"""Usual steps. Between crops further apart than this, the face was lost."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,10 @@ class FaceFeature(Feature):
 
     @abstractmethod
     def rows(self, faces: Pixels) -> ArrayLike:
-        """A row for each of these consecutive crops: grey (n, size, size), or BGR if `colour`."""
+        """A row for each of these consecutive crops: grey (n, size, size), or BGR if `colour`.
+
+        They never span a gap in the track, so n can be as low as 1.
+        """
 
     def extractor(self) -> Extractor:
         return _Chunks(self)
@@ -37,34 +45,44 @@ class _Chunks:
         self._feature = feature
         self._times: list[float] = []
         self._faces: list[Pixels] = []
+        self._steps: deque[float] = deque(maxlen=1000)
         self._done = 0
         """How many of the crops held are only context, since their rows have been given."""
 
     def __call__(self, frame: "Frame") -> Series | None:
-        times, feature = self._times, self._feature
-        step = times[-1] - times[-2] if len(times) > 1 else np.inf
-        rows = self.finish() if times and frame.time - times[-1] > min(3.5 * step, 0.55) else None
-        times.append(frame.time)
+        feature = self._feature
+        if self._times:
+            self._steps.append(frame.time - self._times[-1])
+        self._times.append(frame.time)
         self._faces.append(frame.bgr() if feature.colour else frame.grey())
-        if rows is None and len(times) >= self._done + feature.chunk + feature.context:
-            rows = self._rows(len(times) - feature.context)
-            self._drop(max(len(times) - 2 * feature.context, 0))
-            self._done = len(times) - feature.context
-        return rows
+        # The last crop waits, so that the step after a chunk is known too.
+        if len(self._times) <= self._done + feature.chunk + feature.context:
+            return None
+        return self._give(self._done + feature.chunk)
 
     def finish(self) -> Series | None:
-        """The rows still owed, at the end or where the face was lost."""
-        rows = self._rows(len(self._times)) if len(self._times) > self._done else None
-        self._drop(len(self._times))
-        self._done = 0
-        return rows
+        """The rows still owed."""
+        return self._give(len(self._times)) if len(self._times) > self._done else None
 
-    def _rows(self, stop: int) -> Series:
-        values = np.asarray(self._feature.rows(np.stack(self._faces)), np.float32)
-        if len(values) != len(self._faces):
-            raise ValueError(f"rows gave {len(values)} rows for {len(self._faces)} crops")
-        new = slice(self._done, stop)
-        return Series(np.array(self._times[new]), values.reshape(len(values), -1)[new])
+    def _give(self, stop: int) -> Series:
+        """The rows up to `stop`. Of the crops before it, only the context is kept."""
+        times, context = np.array(self._times), self._feature.context
+        usual = np.quantile(self._steps or [0], 0.5, method="lower")
+        gaps = np.flatnonzero(np.diff(times) > GAP * usual) + 1
+        values = []
+        for run in np.split(np.arange(len(times))[: stop + context], gaps):
+            if (new := (run >= self._done) & (run < stop)).any():
+                values.append(self._rows(np.stack(self._faces[run[0] : run[-1] + 1]))[new])
+        given = Series(times[self._done : stop], np.concatenate(values))
+        self._done = min(stop, context)
+        del self._times[: stop - self._done], self._faces[: stop - self._done]
+        return given
 
-    def _drop(self, count: int) -> None:
-        del self._times[:count], self._faces[:count]
+    def _rows(self, faces: Pixels) -> Floats:
+        values = np.atleast_1d(np.asarray(self._feature.rows(faces), np.float32))
+        if len(values) != len(faces):
+            raise InputError(
+                f"{type(self._feature).__name__}.rows gave {len(values)} rows for {len(faces)} "
+                "crops. It must give one row for each."
+            )
+        return values.reshape(len(values), -1)
