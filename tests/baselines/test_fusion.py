@@ -1,16 +1,18 @@
 """Fusion on simulated cues, and on the demo with its sound cut out."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from simulated_meetings import conversation, decisions, example_of, f_measure
-from visdiar import Unsupported, load_protocol
+from visdiar import Person, Unsupported, View, load_protocol
 from visdiar.running import ready
-from visdiar_baselines import fusion
+from visdiar_baselines.fusion import system as fusion
 from visdiar_baselines.fusion.descriptors import RATE
 from visdiar_baselines.fusion.system import Fusion, FusionAv
+from visdiar_baselines.fusion.trees import Trees
 
 CUES = {}
 
@@ -44,20 +46,38 @@ def found(system, example):
 
 
 class TestSimulated:
-    @pytest.mark.parametrize("people", [1, 2, 4, 8])
+    @pytest.mark.parametrize("people", [1, 2, 4, 8, 11])
     def test_any_group_size_with_silence_and_overlap(self, simulated, people):
         example, speaking = meeting(people, 1)
         ours = found(simulated, example)
         assert f_measure(speaking, ours) > 85
         assert set(ours.sum(axis=1)) >= set(speaking.sum(axis=1))
 
-    def test_the_order_of_people_does_not_matter(self, simulated):
-        example, order = meeting(4, 2)[0], [2, 0, 3, 1]
-        before = simulated.confidence(example.recording).values
-        cues = CUES[example.id] = {k: v[:, order] for k, v in CUES[example.id].items()}
-        cues["given gaze"] = cues["given gaze"][..., [*order, 4, 5, 6, 7]]
-        after = simulated.confidence(example.recording).values
-        assert np.allclose(after, before[:, order], atol=0.01)
+    def test_the_order_of_people_matters_neither_in_training_nor_in_testing(self, simulated):
+        def listed(example, order):
+            people = [Person(name, View(Path(f"{name}.mp4"))) for name in example.recording.names]
+            recording = replace(
+                example.recording, id=f"{example.id}{order}", people=tuple(people[k] for k in order)
+            )
+            cues = CUES[recording.id] = {k: v[:, order] for k, v in CUES[example.id].items()}
+            cues["given gaze"] = cues["given gaze"][..., [*order, 4, 5, 6, 7]]
+            return replace(example, recording=recording)
+
+        def scores(order):
+            system = Fusion()
+            system.fit([listed(meeting(4, 9)[0], order)])
+            return system.confidence(listed(meeting(4, 2)[0], order).recording).values
+
+        assert (scores([2, 0, 3, 1]) == scores([0, 1, 2, 3])[:, [2, 0, 3, 1]]).all()
+
+    def test_turns_scores_and_evidence_read_the_cues_once(self, simulated):
+        recording = meeting(4, 10)[0].recording
+        turns = simulated.predict(recording)
+        del CUES[recording.id]
+        assert (
+            decisions(turns, recording, RATE) == (simulated.confidence(recording).values > 0.5)
+        ).all()
+        assert simulated.evidence(recording) == "lips, motion and given gaze"
 
     @pytest.mark.parametrize(
         ("lost", "left"), [("lips", "motion and given gaze"), ("given gaze", "lips and motion")]
@@ -85,12 +105,31 @@ class TestSimulated:
         assert system.seeing.durations.turn_taking.counts.sum() == pytest.approx(800, abs=2)
         assert f_measure(speaking, found(system, example)) > 85
 
-    def test_refusals_give_their_cause(self, simulated):
-        with pytest.raises(Unsupported, match="9 people, and the limit is 8"):
-            simulated.predict(meeting(9, 0)[0].recording)
+    def test_it_says_when_there_is_too_little_to_learn_from(self, simulated):
         example, _ = meeting(2, 8)
         with pytest.raises(Unsupported, match="too little"):
             Fusion().fit([replace(example, reference=example.reference.crop(0, 0))])
+
+
+def test_its_trees_are_those_of_scikit_learn():
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    rng = np.random.default_rng(0)
+    # With no more values than bins, every release of scikit-learn draws the bins alike.
+    rows = rng.integers(0, 30, (4000, 18)).astype(np.float32)
+    labels = rows[:, 0] * rows[:, 1] / 30 + rows[:, 2:].mean(axis=1) + rng.normal(0, 4, 4000) > 25
+    theirs = HistGradientBoostingClassifier(
+        max_iter=50,
+        learning_rate=0.12,
+        max_leaf_nodes=20,
+        min_samples_leaf=50,
+        max_features=0.25,
+        max_bins=32,
+        early_stopping=False,
+        random_state=3,
+    )
+    ours, theirs = (each.fit(rows[:3000], labels[:3000]) for each in (Trees(3), theirs))
+    assert np.allclose(ours.decision_function(rows), theirs.decision_function(rows), atol=1e-4)
 
 
 def test_where_the_sound_is_lost_it_follows_the_video():

@@ -6,7 +6,7 @@ belongs to a seat or a position in the list, so one classifier serves any number
 
 import numpy as np
 
-from visdiar import Bools, Floats
+from visdiar import Bools, Floats, kernel
 
 from ..inference.windows import known_mean, ratio, window_means
 
@@ -44,18 +44,25 @@ def waits(events: Bools) -> list[Floats]:
     return blocks
 
 
+@kernel()
 def highest_other(values: Floats) -> Floats:
-    """For each person in `values` (steps, people, ...), the others' maximum, or NaN."""
-    highest = np.full_like(values, np.nan)
-    for k, other in np.argwhere(~np.eye(values.shape[1], dtype=bool)):
-        np.fmax(highest[:, k], values[:, other], out=highest[:, k])
+    """For each person in `values` (steps, people, signals), the others' maximum, or NaN."""
+    highest = np.empty(values.shape, values.dtype)
+    for t in range(len(values)):
+        for signal in range(values.shape[2]):
+            first = second = -np.inf
+            for value in values[t, :, signal]:
+                if not np.isnan(value):
+                    first, second = max(first, value), max(second, min(first, value))
+            for k, value in enumerate(values[t, :, signal]):
+                other = second if value == first else first
+                highest[t, k, signal] = other if other > -np.inf else np.nan
     return highest
 
 
 def mean_other(values: Floats) -> Floats:
     """For each person in `values` (steps, people), the mean of the others who have a value."""
-    own = np.eye(values.shape[1], dtype=bool)
-    return known_mean(np.where(own, np.nan, values[:, None]), axis=2)[..., 0]
+    return np.hstack([known_mean(np.delete(values, k, 1), 1) for k in range(values.shape[1])])
 
 
 def describe_gaze(looks: Floats) -> list[Floats]:

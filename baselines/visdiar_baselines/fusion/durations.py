@@ -7,7 +7,7 @@ overlaps and pauses are short, and that someone who has spoken for a while tends
 
 import numpy as np
 
-from visdiar import Bools, Floats
+from visdiar import Bools, Floats, Ints, kernel
 
 from ..inference.turn_taking import TurnTaking, joint_states
 
@@ -15,6 +15,8 @@ AGES = np.array([0.0, 0.75, 2.0, 5.0])
 """Seconds at which each stage of a state's life begins."""
 
 MOST_AT_ONCE = 3
+MOST_TOGETHER = 8
+"""People who are decoded jointly. The states grow with the cube of their number."""
 
 
 class Durations:
@@ -45,24 +47,33 @@ class Durations:
     def posterior(self, log_odds: Floats) -> Floats:
         """Each person's probability of speaking, by the forward-backward algorithm.
 
-        `log_odds` is log p(cues | speaking) − log p(cues | silent), shape (steps, ..., people). The
-        middle axes are separate problems, which are solved in one pass.
+        `log_odds` is log p(cues | speaking) − log p(cues | silent), shape (steps, people). A crowd
+        is decoded in groups, and those who speak the most are in the same one.
         """
-        states = joint_states(log_odds.shape[-1], MOST_AT_ONCE)
-        matrix, speakers = self.transitions(states), np.tile(states, (len(AGES), 1))
-        logs = log_odds @ speakers.T
-        likelihoods = np.exp(logs - logs.max(axis=-1, keepdims=True))
-        belief, message = np.empty_like(likelihoods), np.ones_like(likelihoods[0])
-        for t, likelihood in enumerate(likelihoods):
-            belief[t] = _normalised(message * likelihood)
-            message = belief[t] @ matrix
-        message = np.ones_like(message)
-        for t in reversed(range(len(likelihoods))):
-            belief[t] *= message
-            message = _normalised(message * likelihoods[t]) @ matrix.T
-        return _normalised(belief) @ speakers
+        posterior, people = np.empty_like(log_odds), log_odds.shape[1]
+        ranked = np.argsort(-np.logaddexp(0, log_odds).sum(axis=0))
+        for group in np.split(ranked, range(MOST_TOGETHER, people, MOST_TOGETHER)):
+            states = joint_states(len(group), MOST_AT_ONCE)
+            speakers, matrix = np.tile(states, (len(AGES), 1)), self.transitions(states)
+            logs = log_odds[:, group] @ states.T
+            likelihoods = np.tile(np.exp(logs - logs.max(axis=1, keepdims=True)), len(AGES))
+            (before, after), chances = matrix.nonzero(), matrix[matrix > 0]
+            belief = _messages(likelihoods, chances, before, after) * likelihoods
+            belief *= _messages(likelihoods[::-1].copy(), chances, after, before)[::-1]
+            posterior[:, group] = belief @ speakers / belief.sum(axis=1, keepdims=True)
+        return posterior
 
 
-def _normalised(weights: Floats) -> Floats:
-    shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
-    return shares
+@kernel()
+def _messages(likelihoods: Floats, chances: Floats, before: Ints, after: Ints) -> Floats:
+    """What the earlier steps say of each state. Only transitions that can happen are listed."""
+    messages, belief = np.zeros(likelihoods.shape), np.zeros(likelihoods.shape[1])
+    messages[0] = 1
+    for t in range(1, len(likelihoods)):
+        total = 0.0
+        for state in range(len(belief)):
+            belief[state] = messages[t - 1, state] * likelihoods[t - 1, state]
+            total += belief[state]
+        for k in range(len(chances)):
+            messages[t, np.uint32(after[k])] += belief[np.uint32(before[k])] / total * chances[k]
+    return messages

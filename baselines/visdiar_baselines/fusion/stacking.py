@@ -17,12 +17,15 @@ from ..inference.odds import probability
 from ..inference.windows import known_mean, ratio
 from .descriptors import RATE, describe_gaze, describe_guess, describe_habits, over_time
 from .durations import Durations
+from .trees import Trees
 
 Cues: TypeAlias = Mapping[str, Floats]
 """Signals by cue, each (steps, people, signals) and NaN where there is no evidence."""
 
 GAZE_CUES = ("given gaze", "head pose")
 """Their signals are the probabilities of gaze targets."""
+SHARED_CUES = ("slides", "room microphone")
+"""Their signals are the same for everyone."""
 
 PARTS = 3
 MOST_ROWS = 60_000
@@ -43,6 +46,9 @@ class Lesson:
     part: Ints
     """The third of the training data that each step belongs to."""
 
+    def silent(self, cue: str) -> Floats:
+        return self.cues[cue][~self.speaking & self.scored[:, None]]
+
 
 class Stack:
     """The model, trained on those cues that any lesson has evidence for."""
@@ -58,6 +64,13 @@ class Stack:
         """The number of signals of each cue."""
         if not self.cues.keys() - {"slides"}:
             raise Unsupported("the training data shows nobody in the parts that are scored")
+        self.listener = {
+            name: known_mean(
+                np.vstack([each.silent(name) for each in lessons if name in each.cues])
+            )
+            for name in self.cues.keys() - {*GAZE_CUES, *SHARED_CUES}
+        }
+        """The mean signals of someone who is silent."""
         self.durations = Durations(RATE)
         for lesson in lessons:
             self.durations.add(lesson.speaking, lesson.scored)
@@ -75,7 +88,7 @@ class Stack:
         self.second_scale = _Scale(rows)
         rows = self.second_scale(rows)
         self.committee = [
-            [model.fit(rows[part != i], speaking[part != i]) for model in (_linear(), _trees(seed))]
+            [model.fit(rows[part != i], speaking[part != i]) for model in (_linear(), Trees(seed))]
             for i in range(PARTS)
         ]
         self.offset, self.weight = self._validate(lessons)
@@ -84,10 +97,25 @@ class Stack:
         """That each person speaks at each step: (steps, people). 0 while nobody is perceived."""
         personal = [signals for name, signals in self._complete(cues).items() if name != "slides"]
         perceived = np.any([np.isfinite(each).any(axis=(1, 2)) for each in personal], axis=0)
-        columns = self.second_scale(self._second_columns(cues))
+        alone = personal[0].shape[1] == 1
+        columns = self.second_scale(
+            self._second_columns(self._accompanied(cues) if alone else cues)
+        )
         odds = _log_odds([model for member in self.committee for model in member], columns)
+        odds = odds[:, :1] if alone else odds
         posterior = self.durations.posterior(self.weight * (odds - self.offset))
         return np.where(perceived[:, None], posterior, 0)
+
+    def _accompanied(self, cues: Cues) -> Cues:
+        """Many columns compare a person with the others, so someone alone is given a listener."""
+        paired = {name: signals.repeat(2, axis=1) for name, signals in cues.items()}
+        for name, signals in paired.items():
+            if name in GAZE_CUES:
+                signals[:, 1] = np.nan
+                paired[name] = np.insert(signals, 1, 0 * signals[..., 0], axis=2)
+            elif name in self.listener:
+                signals[:, 1] = self.listener[name]
+        return paired
 
     def _validate(self, lessons: list[Lesson]) -> tuple[float, float]:
         """The offset, then the weight, with the best F when the member that left it out judges."""
@@ -100,8 +128,10 @@ class Stack:
                 odds[own] = _log_odds(self.committee[part], columns[own])
         calls = (odds[:, None] > OFFSETS[:, None] for odds in judged)
         offset = float(OFFSETS[_best_f(lessons, calls)])
-        evidence = (WEIGHTS[:, None] * (odds[:, None] - offset) for odds in judged)
-        calls = (self.durations.posterior(each) > 0.5 for each in evidence)
+        calls = (
+            np.stack([self.durations.posterior(w * (odds - offset)) > 0.5 for w in WEIGHTS], axis=1)
+            for odds in judged
+        )
         return offset, float(WEIGHTS[_best_f(lessons, calls)])
 
     def _sample(
@@ -163,21 +193,6 @@ def _linear() -> Any:
     from sklearn.linear_model import LogisticRegression
 
     return LogisticRegression(C=0.01, solver="newton-cholesky", tol=1e-3)
-
-
-def _trees(seed: int) -> Any:
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
-    return HistGradientBoostingClassifier(
-        max_iter=50,
-        learning_rate=0.12,
-        max_leaf_nodes=20,
-        min_samples_leaf=50,
-        max_features=0.25,
-        max_bins=32,
-        early_stopping=False,
-        random_state=seed,
-    )
 
 
 def _log_odds(classifiers: list[Any], columns: Floats) -> Floats:

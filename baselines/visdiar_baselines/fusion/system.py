@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
 from visdiar import (
     Bools,
@@ -30,14 +31,18 @@ from ..features.slides import slide_features
 from ..hung_ba.gaze_evidence import learn_poses
 from ..inference.windows import middles
 from ..naming import listed
-from ..parameters import require
-from .cues import SOUND_CUES, read_cues
+from .cues import SOUND_CUES, read_cues, reordered
 from .descriptors import RATE
 from .stacking import PARTS, Cues, Lesson, Stack
 
-MOST_PEOPLE = 8
 MOST_HOURS = 10
 """Of a larger training set, the middle of each recording is used, up to this much in all."""
+
+
+class _Verdict(NamedTuple):
+    recording: Recording
+    scores: Scores
+    cues: list[str]
 
 
 class Fusion(System):
@@ -45,13 +50,15 @@ class Fusion(System):
 
     inputs = ()
     optional_inputs: ClassVar[tuple[Input, ...]] = ("video", "side", "screen", "gaze")
+    suits: ClassVar = {"speech": 30, "sign": 30}
+    disclosures: ClassVar = {
+        "ami/gaze": "Its design was chosen while seeing test scores on six of these 14 meetings.",
+        **dict.fromkeys(("is1002b-two", "is1002b-four"), "Its lip cue was developed on this data."),
+    }
 
     lips: bool = True
     """Whether to read lips, given the face detector."""
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        require(self, "seed", 0, 2**31)
+    seed: Annotated[int, Field(ge=0, le=2**31)] = 0
 
     def uses(self, offered: frozenset[Input]) -> frozenset[Input]:
         if not offered & {"video", "side", "gaze"}:
@@ -72,6 +79,7 @@ class Fusion(System):
             yield from lip_features(recording)
 
     def fit(self, examples: Sequence[Example]) -> None:
+        self._last: _Verdict | None = None
         self.poses = learn_poses(examples)
         self.learn(self._lessons(examples))
 
@@ -85,26 +93,36 @@ class Fusion(System):
     def learnt_cues(self) -> Iterable[str]:
         return self.seeing.cues
 
-    def confidence(self, recording: Recording) -> Scores:
-        probabilities = self.judge(self._cues(recording))
-        return Scores(recording.edges(RATE)[:-1], probabilities, recording.names)
-
     def predict(self, recording: Recording) -> Turns:
-        speaking = self.confidence(recording).values > 0.5
-        return Turns.from_mask(recording.edges(RATE), speaking, recording.names)
+        scores = self.confidence(recording)
+        return Turns.from_mask(recording.edges(RATE), scores.values > 0.5, scores.people)
+
+    def confidence(self, recording: Recording) -> Scores:
+        return self._verdict(recording).scores
 
     def evidence(self, recording: Recording) -> str:
-        cues = self._cues(recording)
-        return listed([c for c in self.learnt_cues() if np.isfinite(cues.get(c, np.nan)).any()])
+        return listed(self._verdict(recording).cues)
+
+    def _verdict(self, recording: Recording) -> _Verdict:
+        """The last one is kept, since turns, scores and evidence are asked for one by one."""
+        if self._last is None or self._last.recording is not recording:
+            cues, order = self._cues(recording)
+            values = self.judge(cues)[:, np.argsort(order)]
+            scores = Scores(recording.edges(RATE)[:-1], values, recording.names)
+            used = [c for c in self.learnt_cues() if np.isfinite(cues.get(c, np.nan)).any()]
+            self._last = _Verdict(recording, scores, used)
+        return self._last
 
     @property
     def _reads_lips(self) -> bool:
         return self.lips and face_model_download().path.exists()
 
-    def _cues(self, recording: Recording) -> Cues:
-        if (people := len(recording.people)) > MOST_PEOPLE:
-            raise Unsupported(f"{recording.id} has {people} people, and the limit is {MOST_PEOPLE}")
-        return read_cues(recording, self.poses, self._reads_lips)
+    def _cues(self, recording: Recording) -> tuple[Cues, list[int]]:
+        """With people in the order of their cameras, which the draws of training depend on."""
+        views = [person.video or person.side for person in recording.people]
+        cameras = [(view.path.parts, view.box or ()) if view else () for view in views]
+        order = sorted(range(len(cameras)), key=cameras.__getitem__)
+        return reordered(read_cues(recording, self.poses, self._reads_lips), order), order
 
     def _lessons(self, examples: Sequence[Example]) -> list[Lesson]:
         groups = sorted({each.group for each in examples})
@@ -116,14 +134,15 @@ class Fusion(System):
             scored = example.is_scored(times)
             kept = _middle(scored, MOST_HOURS * 3600 / seconds)
             times, scored = times[kept], scored[kept]
-            if not scored.any():
+            if not (scored.any() and recording.people):
                 continue
             if len(groups) >= PARTS:
                 part = np.full(len(times), groups.index(example.group) % PARTS)
             else:  # Too few groups to validate on strangers, so it is done on other stretches.
                 part = (scored.cumsum() - scored) * PARTS // (scored.sum() + 1)
-            cues = {name: signals[kept].copy() for name, signals in self._cues(recording).items()}
-            speaking = example.reference.mask(times, recording.names)
+            cues, order = self._cues(recording)
+            cues = {name: signals[kept].copy() for name, signals in cues.items()}
+            speaking = example.reference.mask(times, recording.names)[:, order]
             lessons.append(Lesson(cues, speaking, scored, part))
         return lessons
 
@@ -132,6 +151,7 @@ class FusionAv(Fusion):
     """Fusion that listens too, and follows the video wherever the sound drops out."""
 
     optional_inputs = (*Fusion.optional_inputs, "audio", "headsets")
+    suits: ClassVar = {"speech": 35}
 
     headsets: bool = True
     """Whether to use headsets, where there are any, besides the room microphone."""
