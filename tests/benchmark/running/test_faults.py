@@ -153,6 +153,18 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_scores(toy, run_toy):
     assert json.loads(stdout) == local and gone(busy)
 
 
+def test_a_scheduler_without_workers_is_said_to_wait_and_a_lost_one_gets_one_message():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50
+    ) as cluster:
+        run = start("Mover", "--scheduler", cluster.scheduler_address)
+        assert "has no workers" in next(line for line in run.stderr if line.startswith("Waiting"))
+    with run:
+        (message,) = run.stderr.read().splitlines()
+    assert "was lost" in message and run.returncode == 1
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 def test_ctrl_c_while_a_worker_starts_prints_no_traceback(tmp_path):
     # The worker, which runs with -P, is interrupted in its imports.

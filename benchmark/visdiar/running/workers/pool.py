@@ -8,17 +8,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Protocol
 
-import cloudpickle
 import psutil
 
-from ... import registry
-from ...locations import cache_folder
 from .process import PROGRAM, STARTED, Failure, Parcel, descendants, forward, kill
 
 # Recordings run side by side, and one thread each keeps sums identical for any --jobs.
@@ -34,18 +31,10 @@ class Job:
     call: Callable[[], Any]
     timeout: float = math.inf
 
-    def parcel(self) -> Parcel:
-        return Parcel(
-            cloudpickle.dumps(self.call),
-            cache_folder(),
-            Path.cwd(),
-            (*sys.path, str(registry.stand_ins())),
-        )
-
 
 class Executor(Protocol):
-    def map(self, jobs: Sequence[Job], limit: int | None) -> Iterator[tuple[int, Any]]:
-        """Each job's index with its value or `Failure`, as it ends; at most `limit` at a time."""
+    def map(self, parcels: Iterator[Parcel], limit: int | None) -> Iterator[dict[int, Any]]:
+        """Each parcel's values, as it ends. One is taken only when it can run, `limit` at most."""
 
     def restart(self) -> None:
         """Make later jobs run in new processes."""
@@ -62,10 +51,11 @@ class Worker:
         self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._children: list[psutil.Process] = []
         """As last seen, since nothing links them to the process once it has crashed."""
+        self._lock, self._closed = threading.Lock(), False
 
-    def start(self) -> "subprocess.Popen[bytes]":
+    def _started(self) -> "subprocess.Popen[bytes]":
         if self._process is None or self._process.poll() is not None:
-            self.stop()
+            self._stop()
             self._process = subprocess.Popen(
                 [sys.executable, "-Puc", PROGRAM],
                 stdin=subprocess.PIPE,
@@ -77,20 +67,39 @@ class Worker:
             threading.Thread(target=forward, args=arguments, daemon=True).start()
         return self._process
 
-    def run(self, parcel: Parcel, timeout: float) -> Any:
-        """The job's value, or a `Failure`."""
-        process, deadline = self.start(), math.inf
-        looked = time.monotonic()
-        assert process.stdin
-        with suppress(OSError, ValueError):  # It has died, which the loop reports.
-            process.stdin.write(pickle.dumps(parcel))
-            process.stdin.flush()
+    def run(self, parcel: Parcel) -> dict[int, Any]:
+        """Each job's value or `Failure`. After a crash or a hang, a new process does the rest."""
+        values: dict[int, Any] = {}
+        process = None
+        for index, (_, timeout) in parcel.jobs.items():
+            with self._lock:
+                if self._closed:
+                    break
+                restarted = process is None or process is not self._process
+                process = self._started() if restarted else process
+            assert process and process.stdin
+            if restarted:
+                rest = dict(islice(parcel.jobs.items(), len(values), None))
+                with suppress(OSError, ValueError):  # It has died, which `_value` reports.
+                    process.stdin.write(pickle.dumps(replace(parcel, jobs=rest)))
+                    process.stdin.flush()
+            values[index] = self._value(process, timeout)
+        return values
+
+    def close(self) -> None:
+        """Stop for good, also in the middle of a parcel."""
+        with self._lock:
+            self._closed = True
+            self._stop()
+
+    def _value(self, process: "subprocess.Popen[bytes]", timeout: float) -> Any:
+        deadline, looked = math.inf, time.monotonic()
         while time.monotonic() < deadline:
             try:
                 answer = self._answers.get(timeout=0.1)
             except queue.Empty:
                 if (code := process.poll()) is not None:
-                    self.stop()
+                    self._stop()
                     return Failure(f"its process crashed or was killed (exit code {code})")
                 if time.monotonic() > looked + 1:
                     self._children = descendants(process.pid) or self._children
@@ -99,10 +108,10 @@ class Worker:
                 if answer != STARTED:
                     return answer[0]
                 deadline = time.monotonic() + timeout
-        self.stop()
+        self._stop()
         return Failure(f"it was still running at the timeout of {timeout:g} s")
 
-    def stop(self) -> None:
+    def _stop(self) -> None:
         process, self._process = self._process, None
         if process:
             if process.poll() is None:
@@ -122,30 +131,36 @@ class Pool:
     def __init__(self, size: int | None = None) -> None:
         self._workers = [Worker() for _ in range(size or _cores())]
 
-    def map(self, jobs: Sequence[Job], limit: int | None) -> Iterator[tuple[int, Any]]:
-        idle = self._workers[:limit][::-1]
-        waiting = list(enumerate(jobs))[::-1]
-        ended: queue.SimpleQueue[tuple[Worker, int, Any]] = queue.SimpleQueue()
+    def map(self, parcels: Iterator[Parcel], limit: int | None) -> Iterator[dict[int, Any]]:
+        idle, busy = self._workers[:limit][::-1], 0
+        ended: queue.SimpleQueue[tuple[Worker, dict[int, Any] | OSError]] = queue.SimpleQueue()
 
-        def attend(worker: Worker, index: int, parcel: Parcel) -> None:
-            ended.put((worker, index, worker.run(parcel, jobs[index].timeout)))
+        def attend(worker: Worker, parcel: Parcel) -> None:
+            try:
+                ended.put((worker, worker.run(parcel)))
+            except OSError as error:  # No process can be started.
+                ended.put((worker, error))
 
-        for _ in jobs:
-            while idle and waiting:
-                worker, (index, job) = idle.pop(), waiting.pop()
-                worker.start()
-                arguments = (worker, index, job.parcel())
-                threading.Thread(target=attend, args=arguments, daemon=True).start()
-            while True:
-                with suppress(queue.Empty):  # On Windows, Ctrl-C cannot break an endless wait.
-                    worker, index, value = ended.get(timeout=0.2)
-                    break
+        while True:
+            for parcel in islice(parcels, len(idle)):
+                threading.Thread(target=attend, args=(idle.pop(), parcel), daemon=True).start()
+                busy += 1
+            if not busy:
+                return
+            try:  # On Windows, Ctrl-C cannot break an endless wait.
+                worker, values = ended.get(timeout=0.2)
+            except queue.Empty:
+                continue
+            if isinstance(values, OSError):
+                raise values
             idle.append(worker)
-            yield index, value
+            busy -= 1
+            yield values
 
     def close(self) -> None:
         for worker in self._workers:
-            worker.stop()
+            worker.close()
+        self._workers = [Worker() for _ in self._workers]
 
     restart = close
 

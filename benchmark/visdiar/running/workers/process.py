@@ -29,9 +29,10 @@ serve()
 
 @dataclass(frozen=True)
 class Parcel:
-    """A pickled job, with what another process needs before it can unpickle it."""
+    """A few pickled jobs, with what another process needs before it can unpickle them."""
 
-    job: bytes
+    jobs: dict[int, tuple[bytes, float]]
+    """By index: the call, and its timeout."""
     cache: Path
     folder: Path
     search_path: tuple[str, ...]
@@ -109,18 +110,19 @@ def serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     while True:
         parcel = parcels.get()
-        try:
-            job = _unpack(parcel)
-            answer(STARTED)
-            answer((job(),))
-        except BaseException as error:
-            answer((Failure.of(error),))
+        for number, (pickled, _) in enumerate(parcel.jobs.values()):
+            try:
+                if not number:
+                    _enter(parcel)
+                job = pickle.loads(pickled)
+                answer(STARTED)
+                answer((job(),))
+            except BaseException as error:
+                answer((Failure.of(error),))
 
 
-def _unpack(parcel: Parcel) -> Callable[[], object]:
+def _enter(parcel: Parcel) -> None:
     os.environ["VISDIAR_CACHE"] = str(parcel.cache)
     os.chdir(parcel.folder)
     sys.path += [each for each in parcel.search_path if each not in sys.path]
     importlib.invalidate_caches()
-    job: Callable[[], object] = pickle.loads(parcel.job)
-    return job
