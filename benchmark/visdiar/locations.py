@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import platformdirs
@@ -13,7 +14,13 @@ from .errors import InputError
 
 def cache_folder() -> Path:
     """`VISDIAR_CACHE`, else the user's cache folder."""
-    return Path(os.environ.get("VISDIAR_CACHE") or platformdirs.user_cache_dir("visdiar")).resolve()
+    named = os.environ.get("VISDIAR_CACHE") or platformdirs.user_cache_dir("visdiar")
+    return _resolved(os.path.abspath(named))  # noqa: PTH100
+
+
+@lru_cache
+def _resolved(absolute: str) -> Path:
+    return Path(absolute).resolve()
 
 
 def data_folder() -> Path:
@@ -30,7 +37,10 @@ def data_roots(data: Iterable[Path | str] = ()) -> tuple[Path, ...]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` once the block succeeds: all of it, or nothing."""
+    """Yield a scratch path that becomes `path` once the block succeeds: all of it, or nothing.
+
+    An error in writing it, such as a full disk, names `path`.
+    """
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -38,5 +48,9 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.errno and (not error.filename or scratch.name in str(error.filename)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
         scratch.unlink(missing_ok=True)

@@ -161,8 +161,8 @@ def test_a_scheduler_without_workers_is_said_to_wait_and_a_lost_one_gets_one_mes
         run = start("Mover", "--scheduler", cluster.scheduler_address)
         assert "has no workers" in next(line for line in run.stderr if line.startswith("Waiting"))
     with run:
-        (message,) = run.stderr.read().splitlines()
-    assert "was lost" in message and run.returncode == 1
+        message = run.stderr.read()
+    assert "was lost" in message and message.count("\n") == 1 and run.returncode == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -89,8 +89,10 @@ class Cluster:
     def close(self) -> None:
         self._marker.unlink(missing_ok=True)
         self.restart()
+        lost = self._client.status != "running"
         self._client.close()
-        self._log.setLevel(self._level)
+        if not lost:  # Else the client is still trying to reconnect.
+            self._log.setLevel(self._level)
 
     def _threads(self) -> int:
         """How many jobs the cluster can run at a time. Raises if the scheduler is gone."""

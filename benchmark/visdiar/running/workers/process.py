@@ -108,6 +108,9 @@ def serve() -> None:
         outbox.flush()
 
     threading.Thread(target=listen, daemon=True).start()
+    from ..cache import reads
+
+    reads.watch()
     while True:
         parcel = parcels.get()
         for number, (pickled, _) in enumerate(parcel.jobs.values()):
