@@ -5,13 +5,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from . import registry
-from .display.labels import METRICS
-from .display.table import Cell, Column, Table
+from .display import labels
+from .display.rendering import render
+from .display.table import SUFFIXES, Cell, Column, Styled, Table
+from .errors import InputError
 from .papers import Paper, PublishedRow
+from .report.site.pages import add_reproduction
 from .results.result import Result
+from .results.store import slug
 from .running import NotRun, Runner, configure, run_each
+from .running.local_paths import without_folders
 from .running.runner import Dataset
-from .scoring import rates
+from .scoring import METRICS, rates
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,35 @@ class Reproduction:
     def results(self) -> list[Result]:
         return [outcome for _, outcome in self.rows if isinstance(outcome, Result)]
 
+    @property
+    def title(self) -> str:
+        return f"{self.paper.citation}, {self.paper.table}: measured on {self.dataset}"
+
+    def write(self, site: Path | str) -> Path:
+        """Add a page and each table's exports to a site, whose next refresh links to them."""
+        if not self.results:
+            raise InputError(f"No row ran on {self.dataset}, so there is no page to write.")
+        whole, *others = tables = self.tables()
+        named = {"table": whole, **{slug(each.title): each for each in others}}
+        files = {
+            name + suffix: table.export(format)
+            for name, table in named.items()
+            for format, suffix in SUFFIXES.items()
+        }
+        blocks = [f"Run on {self.results[0].created[:10]}.", *tables]
+        files["index.html"] = render(
+            "page.html",
+            title=self.title,
+            blocks=blocks,
+            caveat=self.caveat,
+            home="../../index.html",
+        )
+        paper, signature = (
+            f"{self.paper.citation} {self.paper.table}",
+            self.results[0].task.signature,
+        )
+        return add_reproduction(Path(site), paper, signature, self.title, files)
+
     def summaries(self) -> Iterator[dict[str, object]]:
         """The objects that `--json` prints, one per row."""
         for row, outcome in self.rows:
@@ -43,16 +77,19 @@ class Reproduction:
         """The paper's table; then each row by recording, where the paper gives that."""
         keys = _keys(row.figures for row, _ in self.rows)
         lines: list[list[Cell]] = []
+        signature = self.results[0].task.signature if self.results else ""
         for row, outcome in self.rows:
-            label, total = "not run", {}
-            if isinstance(outcome, Result):
-                label, total = outcome.label, outcome.total
-            lines.append([row.label, label, *_beside(keys, total, row.figures)])
+            result = outcome if isinstance(outcome, Result) else None
+            name = Styled(result.label, mark=labels.mark(result)) if result else "not run"
+            figures = _beside(keys, result.total if result else {}, row.figures)
+            lines.append([row.label, name, *figures, " ".join(_remarks(row, outcome)), signature])
+        remarks = ((row.label, each) for row, got in self.rows for each in _remarks(row, got))
+        facts = [Column("Notes", role="csv"), Column("Signature", role="csv")]
         whole = Table(
-            f"{self.paper.citation}, {self.paper.table}: measured on {self.dataset}, in percent",
-            [Column("Row"), Column("Result"), *_columns(keys)],
+            f"{self.title}, in percent",
+            [Column("Row"), Column("Result"), *self._columns(keys), *facts],
             {"": lines},
-            [*self._remarks(), self.paper.note],
+            [*labels.gathered(remarks), self.paper.note, signature and f"Signature: {signature}"],
             self.caveat,
         )
         return [whole] + [
@@ -69,20 +106,14 @@ class Reproduction:
             for id in {**row.recordings, **measured}
         ]
         lines.append(["All", *_beside(keys, result.total, row.figures)])
-        columns = [Column("Recording"), *_columns(keys)]
-        return Table(f"{row.label} by recording", columns, {"": lines}, caveat=self.caveat)
+        columns, notes = [Column("Recording"), *self._columns(keys)], _remarks(row, result)
+        title = f"{row.label}{labels.mark(result)} by recording"
+        return Table(title, columns, {"": lines}, notes, self.caveat)
 
-    def _remarks(self) -> list[str]:
-        """Each remark once, after the rows that it concerns."""
-        rows: dict[str, list[str]] = {}
-        for row, outcome in self.rows:
-            if isinstance(outcome, Result):
-                remarks = [*outcome.notes, outcome.unranked, *outcome.failures.values()]
-            else:
-                remarks = ["not run: " + outcome.reason.partition("\n")[0]]
-            for remark in dict.fromkeys(filter(None, [*remarks, row.note])):
-                rows.setdefault(remark, []).append(row.label)
-        return [f"{', '.join(labels)}: {remark}" for remark, labels in rows.items()]
+    def _columns(self, keys: Sequence[str]) -> list[Column]:
+        task = self.results[0].task if self.results else None
+        names = (labels.heading(key, task) if task else METRICS[key].heading for key in keys)
+        return [Column(each, 2) for name in names for each in (name, f"Paper {name}")]
 
 
 def reproduce(
@@ -102,14 +133,15 @@ def reproduce(
     Each camera is decoded once for all rows. Results are saved if `results` names a folder.
     """
     source: Paper = registry.load("paper", paper)
+    runnable = [row for row in source.rows if row.system]
     with Runner(data=data, jobs=jobs, timeout=timeout, progress=progress) as runner:
         protocol = runner.protocol(dataset or source.protocol)
         teacher = None if train is None else runner.protocol(train)
-        systems = [configure(row.system, row.parameters) for row in source.rows]
+        systems = [configure(row.system, row.parameters) for row in runnable]
         runner.prefetch(systems, protocol, teacher)
         rows = tuple(
             (row, outcome)
-            for row in source.rows
+            for row in runnable
             for outcome in run_each(
                 runner,
                 [row.system],
@@ -134,11 +166,16 @@ def _keys(figures: Iterable[Mapping[str, float]]) -> list[str]:
     return list(dict.fromkeys(key for each in fullest_first for key in each if key in METRICS))
 
 
-def _columns(keys: Sequence[str]) -> list[Column]:
-    return [Column(name, 2) for key in keys for name in (METRICS[key][0], "Paper")]
+def _remarks(row: PublishedRow, outcome: Result | NotRun) -> list[str]:
+    if isinstance(outcome, NotRun):
+        said = ["not run: " + without_folders(outcome.reason.partition("\n")[0])]
+    else:
+        said = [*outcome.notes, outcome.unranked, *outcome.failures.values(), outcome.seating_note]
+        said.append(labels.disclosure(outcome))
+    return list(dict.fromkeys(filter(None, [*said, row.note])))
 
 
 def _beside(
     keys: Sequence[str], measured: Mapping[str, float | None], published: Mapping[str, float]
 ) -> list[Cell]:
-    return [figures.get(key) for key in keys for figures in (measured, published)]
+    return [each for k in keys for each in (measured.get(k), Styled(published.get(k), quoted=True))]

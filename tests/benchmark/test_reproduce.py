@@ -1,5 +1,6 @@
 """`bench reproduce`"""
 
+import csv
 import json
 import re
 
@@ -7,6 +8,7 @@ import pytest
 
 from toy_corpus import write_corpus
 from visdiar import Store
+from visdiar.report import write_site
 from visdiar.reproduction import reproduce
 
 
@@ -27,6 +29,17 @@ def test_rows_that_can_run_are_saved_and_the_others_say_why(bench, corpus, tmp_p
     assert entry.result.method.parameters["feature"] == "closehead"
     assert entry.result.total == close["total"]
 
+    site = tmp_path / "out/site"
+    [page] = site.glob("reproductions/*/index.html")
+    assert str(page.resolve()) in done.stderr and len(list(site.glob("toy-*/index.html"))) == 1
+    assert page.relative_to(site).as_posix() in write_site(Store(tmp_path / "out"), site).read_text(
+        "utf-8"
+    )
+    for file in page, page.with_name("table.md"), page.with_name("table.tex"):
+        text = file.read_text("utf-8")
+        assert f"{close['total']['mean_f']:.2f}" in text and "49.02" in text
+        assert str(tmp_path) not in text
+
 
 def test_recordings_stand_beside_their_published_figures(corpus):
     manifest = corpus / "dataset.toml"
@@ -35,7 +48,10 @@ def test_recordings_stand_beside_their_published_figures(corpus):
     done = reproduce("gebre2014-ami", corpus, jobs=1)
     measured = done.results[0].summary()
     whole, by_recording = done.tables()
-    lines = {line[0]: line[-2:] for line in by_recording.sections[""]}
+    rows = csv.DictReader(by_recording.export("csv").splitlines())
+    lines = {
+        r["Recording"]: [(r[k] and float(r[k])) or None for k in ("DER", "Paper DER")] for r in rows
+    }
     assert lines["IN1005"] == [measured["recordings"]["IN1005"]["der"], 41.24]
     assert lines["IN1009"] == [None, 59.90]
     assert lines["r1"] == [measured["recordings"]["r1"]["der"], None]

@@ -4,12 +4,14 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
+from operator import itemgetter
 from textwrap import wrap
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from .escape import public
+from .escape import one_line
 from .rendering import render
 
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 440, 46, 424, 12, 250
@@ -31,7 +33,7 @@ class Chart:
     def svg(self) -> str:
         """The text of an SVG file."""
         letters = int((self.width - 16) / LETTER)
-        title, caveat = wrap(public(self.title), letters - 8), wrap(public(self.caveat), letters)
+        title, caveat = wrap(self.title, letters - 8), wrap(self.caveat, letters)
         return render("chart.svg", chart=self, title=title, caveat=caveat)
 
 
@@ -53,6 +55,26 @@ class Axis:
     @property
     def marks(self) -> list[tuple[float, str]]:
         return [(self(tick), f"{tick:,.10g}") for tick in self.ticks]
+
+
+class Label(NamedTuple):
+    """A point's name, and where it stands."""
+
+    text: str
+    left: float
+    right: float
+    middle: float
+    point: tuple[float, float]
+    tip: tuple[float, float]
+    leader: bool
+    """Whether a line joins the point to the tip, at which the text stands."""
+
+    def distance(self, x: float, y: float) -> float:
+        return math.hypot(max(self.left - x, x - self.right, 0), max(abs(y - self.middle) - 5, 0))
+
+    def overlaps(self, other: "Label") -> bool:
+        beside = other.right + 4 < self.left or self.right + 4 < other.left
+        return not beside and abs(self.middle - other.middle) < 12
 
 
 def axis(label: str, values: Iterable[float], first: float, last: float, log: bool = False) -> Axis:
@@ -80,8 +102,9 @@ def _chart(title: str, kind: str, height: float, caveat: str, **values: Any) -> 
 
 
 def _short(label: str, letters: int) -> str:
-    label = public(label)
-    return label if len(label) <= letters else label[: letters - 1] + "…"
+    """Without its middle, since variants of a name, and marks, differ at its end."""
+    label, half = one_line(label), letters // 2
+    return label if len(label) <= letters else f"{label[: half - 1]}…{label[-half:]}"
 
 
 def line_chart(
@@ -91,17 +114,21 @@ def line_chart(
     x_label: str,
     y_label: str,
     caveat: str = "",
+    marked: bool = True,
 ) -> Chart:
     """One line per label through its (x, y) points. Undefined points are left out."""
     known = {
-        label: sorted((x, y) for x, y in points if y is not None and math.isfinite(x + y))
+        label: sorted(
+            ((x, y) for x, y in points if y is not None and math.isfinite(x + y)), key=itemgetter(0)
+        )
         for label, points in lines.items()
     }
     every = [point for points in known.values() for point in points]
     x = axis(x_label, (x for x, _ in every), LEFT, RIGHT)
     y = axis(y_label, (y for _, y in every), BOTTOM, TOP)
     series = [(_short(label, 56), points) for label, points in known.items()]
-    return _chart(title, "lines", BOTTOM + 50 + 18 * len(series), caveat, x=x, y=y, series=series)
+    height = BOTTOM + 50 + 18 * len(series)
+    return _chart(title, "lines", height, caveat, x=x, y=y, series=series, marked=marked)
 
 
 def scatter_chart(
@@ -116,45 +143,47 @@ def scatter_chart(
     every = [point for points in sets.values() for point in points]
     x = axis(x_label, (x for _, x, _ in every), LEFT, RIGHT, log=True)
     y = axis(y_label, (y for _, _, y in every), BOTTOM, TOP)
-    labels = _placed([(_short(label, 26), x(across), y(up)) for label, across, up in every])
+    names = _placed([(_short(label, 26), x(across), y(up)) for label, across, up in every])
     series = [(_short(name, 56), points) for name, points in sets.items()]
     height = BOTTOM + 50 + 18 * len(series)
-    return _chart(title, "points", height, caveat, x=x, y=y, series=series, labels=labels)
+    return _chart(
+        title, "points", height, caveat, x=x, y=y, series=series, names=names, marked=True
+    )
 
 
-def _placed(points: Sequence[tuple[str, float, float]]) -> list[tuple[str, float, float, str]]:
-    """(label, x, y, anchor) beside each point, or no label where it would cover something."""
-    taken = [(x - 4, x + 4, y) for _, x, y in points]
-    placed = []
-    for label, x, y in points:
-        width = len(label) * LETTER
-        for anchor, at, left, middle in (
-            ("start", x + 7, x + 7, y),
-            ("end", x - 7, x - 7 - width, y),
-            ("middle", x, x - width / 2, y - 12),
-            ("middle", x, x - width / 2, y + 12),
-            ("start", x + 5, x + 5, y - 11),
-            ("end", x - 5, x - 5 - width, y - 11),
-            ("start", x + 5, x + 5, y + 11),
-            ("end", x - 5, x - 5 - width, y + 11),
-        ):
-            right = left + width
-            free = not any(left < b and a < right and abs(middle - row) < 10 for a, b, row in taken)
-            if free and left > LEFT and right < WIDTH and 5 < middle < BOTTOM:
-                taken.append((left, right, middle))
-                placed.append((label, round(at, 1), round(middle + 4, 1), anchor))
+def _placed(points: Sequence[tuple[str, float, float]]) -> list[Label]:
+    """A label for each point that has room for one. It is either far nearer to its own point than
+    to any other, or stands clear of them all at the end of a leader."""
+    placed: list[Label] = []
+    for i, (text, x, y) in enumerate(points):
+        width, others = len(text) * LETTER, [each[1:] for j, each in enumerate(points) if j != i]
+        for reach, turn in product((7, 22, 40, 60, 85), (0, 6, 1, 11, 5, 7, 2, 10, 4, 8, 3, 9)):
+            across, down = math.cos(turn * math.pi / 6), math.sin(turn * math.pi / 6)
+            tip = round(x + reach * across, 1), round(y + reach * down, 1)
+            left = tip[0] - width * (0.5 if turn % 6 == 3 else across < 0)
+            label = Label(text, left, left + width, tip[1] + 6 * down, (x, y), tip, reach > 7)
+            if (
+                left > LEFT
+                and label.right < WIDTH
+                and 6 < label.middle < BOTTOM - 4
+                and not any(label.overlaps(each) for each in placed)
+                and not any(label.distance(*each) < 12 for each in others)
+            ):
+                placed.append(label)
                 break
     return placed
 
 
 def error_chart(
-    title: str, sections: Mapping[str, Sequence[tuple[str, Sequence[float]]]], caveat: str = ""
+    title: str,
+    sections: Mapping[str, Sequence[tuple[str, float, str, Sequence[float]]]],
+    caveat: str = "",
 ) -> Chart:
-    """Stacked miss, false alarm and confusion, in percent, for labelled rows under headings."""
+    """Rows of a label, a DER, its text, and as far as known its miss, false alarm and confusion."""
     rows = [row for rows in sections.values() for row in rows]
-    x = axis("Share of reference time (%)", (sum(parts) for _, parts in rows), 220, 600)
+    x = axis("Share of reference time (%)", (row[1] for row in rows), 220, 590)
     shown = [
-        (_short(heading, 90), [(_short(label, 34), parts) for label, parts in rows])
+        (_short(heading, 90), [(_short(label, 34), *figures) for label, *figures in rows])
         for heading, rows in sections.items()
     ]
     bottom = 26 + 20 * (len(rows) + sum(map(bool, sections)))

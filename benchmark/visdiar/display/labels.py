@@ -1,63 +1,97 @@
 """What reports call metrics, groups of inputs and sources, so that they all say the same."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from pydantic import JsonValue
 
-from ..inputs import INPUTS, Input, inputs_of
-from ..results.result import Result, Task
-from ..scoring import ERROR_RATES
-
-METRICS = {
-    "der": ("DER", "diarization error rate"),
-    "miss": ("Miss", "missed time"),
-    "false_alarm": ("FA", "false alarm"),
-    "confusion": ("Conf.", "confusion"),
-    "ier": ("IER", "identification error rate, which goes by name"),
-    "jer": ("JER", "Jaccard error rate"),
-    "f": ("F", "harmonic mean of pooled precision and recall"),
-    "mean_f": ("Mean F", "F averaged over people and recordings"),
-    "precision": ("P", "precision"),
-    "recall": ("R", "recall"),
-}
-"""The heading and meaning of each rate."""
+from .. import scoring
+from ..inputs import INPUTS, inputs_of
+from ..recording import Told
+from ..results.result import Method, Result, Task
+from ..scoring import METRICS
 
 SCORES_ALONE = (
     "Scores alone: the system's outputs are not stored, so it cannot be rescored from here."
 )
+DISCLOSED = "†"
+"""Marks a figure whose system was designed with its test data in view."""
+TOLD: dict[Told, str] = {
+    "nothing": "told nothing",
+    "people": "told the people",
+    "tracks": "told the face tracks",
+}
 
 
 def columns(metric: str) -> tuple[str, ...]:
     """The rates to show on a protocol that ranks by `metric`, which comes first."""
     errors = "der", "miss", "false_alarm", "confusion", "ier"
-    return (*errors, "jer", "f") if metric == "der" else (metric, "precision", "recall", *errors)
+    shown = (*errors, "jer", "f") if metric == "der" else (metric, "precision", "recall", *errors)
+    return tuple(dict.fromkeys((*shown, "ap")))
+
+
+def heading(metric: str, task: Task) -> str:
+    """A rate's short name, which says whose definition it follows where that matters."""
+    return scoring.heading(metric, task.settings)
 
 
 def title(task: Task) -> str:
     return f"{task.name} ({task.variant})" if task.variant else task.name
 
 
-def caption(task: Task) -> str:
-    return f"{title(task)}: {METRICS[task.metric][0]} in percent, {direction(task.metric)}"
+def caption(task: Task, metric: str = "") -> str:
+    metric = metric or task.metric
+    return f"{title(task)}: {heading(metric, task)} in percent, {direction(metric)}"
 
 
 def direction(metric: str) -> str:
-    return f"{'lower' if metric in ERROR_RATES else 'higher'} is better"
+    return f"{'lower' if METRICS[metric].lower_is_better else 'higher'} is better"
 
 
-def group(inputs: Collection[Input]) -> tuple[int, str, str]:
-    """The place on a leaderboard, title and remark of the results that used these inputs."""
-    kinds = list(dict.fromkeys(row.group for kind, row in INPUTS.items() if kind in inputs))
-    title = " and ".join(kinds)
+def group(method: Method) -> tuple[int, str, str, Told]:
+    """The place on a leaderboard, title and remark of the results that rank with this one, and
+    what they were told."""
+    kinds = list(dict.fromkeys(row.group for kind, row in INPUTS.items() if kind in method.inputs))
+    title, told = " and ".join(kinds), method.told
     if not kinds:
-        return 4, "No inputs", ""
-    if set(inputs_of("sound")).isdisjoint(inputs):
-        return (0, "Video", "") if kinds == ["video"] else (1, title.capitalize(), "")
+        return 4, "No inputs", "", told
+    if set(inputs_of("sound")).isdisjoint(method.inputs):
+        return int(kinds != ["video"]), title.capitalize(), "", told
     remark = "a reference, not ranked against video"
     if kinds[0] in ("video", "given gaze"):
-        return 3, f"Audio-visual: {title}", remark
-    return 2, f"Audio: {title}", remark
+        return 3, f"Audio-visual: {title}", remark, told
+    return 2, f"Audio: {title}", remark, told
+
+
+def mark(result: Result) -> str:
+    return DISCLOSED if result.method.disclosure else ""
+
+
+def marked(result: Result) -> str:
+    return result.label + mark(result)
+
+
+def disclosure(result: Result) -> str:
+    """The note to which a result's mark points, if it has one."""
+    said = result.method.disclosure
+    return said and f"{DISCLOSED} Development figure of {result.label}: {said}"
+
+
+def provisions(result: Result) -> list[str]:
+    """What a system had beside its inputs and training data."""
+    method = result.method
+    finder = [f"faces found by {method.finder}"] if method.finder else []
+    pretrained = [f"pretrained on {' and '.join(method.pretrained)}"] if method.pretrained else []
+    return [] if method.chance else [TOLD[method.told], *finder, *pretrained]
+
+
+def gathered(remarks: Iterable[tuple[str, str]]) -> list[str]:
+    """Given names with remarks, each remark once, after all the names that it concerns."""
+    names: dict[str, dict[str, None]] = {}
+    for name, remark in remarks:
+        if remark:
+            names.setdefault(remark.removesuffix("."), {})[name] = None
+    return [f"{', '.join(own)}: {remark}." for remark, own in names.items()]
 
 
 def inputs(result: Result) -> str:

@@ -1,4 +1,4 @@
-"""The Jinja2 templates. Every value is escaped and cleared of local paths on its way in."""
+"""The Jinja2 templates. Every value is escaped on its way in."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,9 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from .escape import counted, is_link, public, write_text
+from ..scoring import METRICS
+from . import labels
+from .escape import counted, is_link, one_line, require_suffix, write_text
 from .table import Column, Table
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
-        finalize=lambda value: public(value) if type(value) is str else value,
+        finalize=lambda value: one_line(value) if type(value) is str else value,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -33,8 +35,10 @@ def _environment() -> jinja2.Environment:
         "signed": Column("", 2, signed=True).show,
         "counted": counted,
         "data_url": _data_url,
+        "disclosure": labels.disclosure,
         "prose": _prose,
     }
+    environment.globals |= {"labels": labels, "METRICS": METRICS}
     environment.tests |= {"link": is_link, "table": lambda value: isinstance(value, Table)}
     return environment
 
@@ -45,7 +49,7 @@ def _data_url(text: str) -> str:
 
 def _prose(text: str) -> Markup:
     """One of our own messages, with its `commands` set as code."""
-    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", str(escape(text))))
 
 
 def render(template: str, **values: Any) -> str:
@@ -57,4 +61,13 @@ def write_page(
     path: Path | str, title: str, blocks: Sequence["Table | Chart | str"], caveat: str = ""
 ) -> Path:
     """Write tables, charts and paragraphs as one self-contained HTML file."""
-    return write_text(path, render("page.html", title=title, blocks=blocks, caveat=caveat))
+    return write_html(path, render("page.html", title=title, blocks=blocks, caveat=caveat))
+
+
+def require_html(path: Path | str) -> None:
+    require_suffix(path, "a web page", ".html", ".htm")
+
+
+def write_html(path: Path | str, page: str) -> Path:
+    require_html(path)
+    return write_text(path, page)

@@ -1,6 +1,6 @@
 """A table in a terminal. Figures are never cut short: text folds first, then columns give way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ def drawn(table: "Table", room: int) -> Iterator[Text]:
     """The lines of the table, at most `room` characters wide."""
     sections = list(table.shown())
     header = [one_line(column.name) for column in table.columns]
-    every = [header, *(row for _, rows in sections for row in rows)]
+    every: list[Sequence[str]] = [header, *(row for _, rows in sections for row in rows)]
     natural = [max(map(cell_len, cells)) for cells in zip(*every, strict=True)]
     is_text = [column.digits is None for column in table.columns]
     widths = [min(n, FOLDED) if text else n for n, text in zip(natural, is_text, strict=True)]
@@ -34,7 +34,7 @@ def drawn(table: "Table", room: int) -> Iterator[Text]:
     for i in range(len(widths)):
         widths[i] += max(0, min(spare(), natural[i] - widths[i]))
 
-    def lines(row: list[str], style: str = "") -> Iterator[Text]:
+    def lines(row: Sequence[str], style: str = "") -> Iterator[Text]:
         folded = [wrap(cell, max(width, 1)) for cell, width in zip(row, widths, strict=False)]
         for depth in range(max(map(len, folded))):
             cells = []
@@ -58,5 +58,5 @@ def drawn(table: "Table", room: int) -> Iterator[Text]:
     yield rule
     if hidden := header[len(widths) :]:
         yield Text(f"A wider terminal also shows: {', '.join(hidden)}.", "dim")
-    for note in filter(None, table.notes):
-        yield Text(one_line(note), "dim")
+    for note in table.remarks[bool(table.caveat) :]:
+        yield Text(note, "dim")

@@ -11,6 +11,8 @@ from .comparison_report import comparison_tables as comparison_tables
 from .comparison_report import write_comparison as write_comparison
 from .paper_table import results_table as results_table
 from .site.pages import board_page as board_page
+from .site.pages import refresh_site as refresh_site
+from .site.pages import site_of as site_of
 from .site.pages import write_site as write_site
 from .standings import Leaderboard as Leaderboard
 from .standings import leaderboard as leaderboard

@@ -1,18 +1,19 @@
 """A leaderboard as tables and charts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from .. import scoring
 from ..display import labels
-from ..display.charts import Chart, error_chart, scatter_chart
+from ..display.charts import Chart, error_chart, line_chart, scatter_chart
 from ..display.table import Cell, Column, Table
 from ..results.result import Cost, Result
 from ..results.store import Entry
-from .standings import Leaderboard, Rates, Row, Section, leaderboard, tallies_by
+from .rows import CSV_FACTS, INTERVAL, Row, csv_facts, group_names, notes, rate_column, rates_by
+from .standings import Leaderboard, Section, leaderboard
 
-INTERVAL, P_VALUE = Column("95% interval", 1), Column("p", 3, never_zero=True)
 MOST_GROUPS = 24
 """With more, scores by group show on each result's page only."""
+MOST_CURVES = 8
+RANGE = Column("Range", 0)
 
 
 def leaderboard_table(results: Iterable[Result | Entry]) -> Table:
@@ -20,78 +21,90 @@ def leaderboard_table(results: Iterable[Result | Entry]) -> Table:
     return main_table(leaderboard(results))
 
 
-def main_table(board: Leaderboard) -> Table:
-    metric, *others = board.columns
-    columns = [Column("Rank", 0), Column("System"), rate_column(metric), INTERVAL]
-    columns += [*map(rate_column, others), Column("Source")]
+def main_table(board: Leaderboard, metrics: Sequence[str] = ()) -> Table:
+    task, metrics = board.task, metrics or board.columns
+    columns = [Column("Rank", 0), RANGE, Column("System", role="name")]
+    for metric in metrics:
+        columns += [rate_column(metric, task), *[INTERVAL] * (metric == task.metric)]
 
-    def cells(row: Row, section: Section) -> list[Cell]:
-        source = "quoted" if section is board.published else row.source
-        figures = [row.rates.get(metric), row.interval, *map(row.rates.get, others)]
-        return [row.rank or "", row.marked, *figures, source]
+    def cells(row: Row, section: Section) -> Iterator[Cell]:
+        yield from (row.rank or "", row.places or "", row.name)
+        for metric in metrics:
+            yield row.figure(metric, section.rows)
+            if metric == task.metric:
+                yield row.interval
+        yield from (row.source, *csv_facts(row, task))
 
-    notes = [row.note for row in board.rows if row.note]
-    notes += [labels.SCORES_ALONE] * any(row.scores_alone for row in board.rows)
-    notes += [*board.notes, board.task.paper.note if board.task.paper else ""]
-    table = Table(
-        labels.caption(board.task),
-        columns,
-        {_heading(each): [cells(row, each) for row in each.rows] for each in board.sections},
-        [*notes, f"Signature: {board.task.signature}"],
+    said = [*notes(board.rows), *board.notes, task.paper.note if task.paper else ""]
+    return Table(
+        labels.caption(task),
+        [*columns, Column("Source", role="aside"), *CSV_FACTS],
+        {each.heading: [list(cells(row, each)) for row in each.rows] for each in board.sections},
+        [*said, f"Signature: {task.signature}"],
         board.caveat,
-    )
-    return table.without_empty_columns()
-
-
-def rate_column(metric: str) -> Column:
-    return Column(labels.METRICS[metric][0], 1)
-
-
-def _heading(section: Section) -> str:
-    remarks = "; ".join(filter(None, (section.remark, "order untested" * section.untested)))
-    return f"{section.title} ({remarks})" if remarks else section.title
+    ).without_empty_columns()
 
 
 def group_table(board: Leaderboard) -> Table | None:
     """The ranking metric for each group of people, if there are several and not too many."""
     metric = board.task.metric
-    groups = sorted(tallies_by(board.results[0], "group"))
+    groups = dict(sorted(group_names(board.results[0]).items()))
     if not 1 < len(groups) <= MOST_GROUPS:
         return None
 
-    def cells(label: str, result: Result) -> list[Cell]:
-        tallies = tallies_by(result, "group")
-        return [label, *(scoring.rates(tallies.get(g, ()))[metric] for g in groups)]
+    def cells(row: Row, result: Result) -> list[Cell]:
+        rates = rates_by(result, "group")
+        return [row.name, *(rates[each][metric] if each in rates else None for each in groups)]
 
-    sections = {
-        s.title: [cells(row.marked, row.result) for row in s.rows if row.result]
-        for s in board.sections
-    }
+    sections = {s.title: [cells(r, r.result) for r in s.rows if r.result] for s in board.sections}
     return Table(
-        f"{labels.METRICS[metric][0]} by group of people",
-        [Column("System"), *(Column(group, 1) for group in groups)],
+        f"{labels.heading(metric, board.task)} by group of people",
+        [Column("System"), *(Column(name, 1) for name in groups.values())],
         {title: rows for title, rows in sections.items() if rows},
         ["Intervals and tests speak for these groups only. Other people may give another order."],
         board.caveat,
     )
 
 
-def error_parts(rates: Rates) -> list[float]:
-    return [rates.get(part) or 0.0 for part in ("miss", "false_alarm", "confusion")]
+def _small_print(caveat: str, rows: Iterable[Row]) -> str:
+    """What a chart of these rows must say when it stands alone."""
+    disclosures = (labels.disclosure(row.result) for row in rows if row.result)
+    return " ".join(filter(None, (caveat, *disclosures)))
 
 
 def errors_chart(board: Leaderboard) -> Chart:
     """Each row's DER, in its parts."""
+    parts = "miss", "false_alarm", "confusion"
     sections = {
-        _heading(section): [
-            (row.marked, error_parts(row.rates))
+        section.heading: [
+            (row.marked, der, row.text("der"), [row.rates.get(part) or 0.0 for part in parts])
             for row in section.rows
-            if row.rates.get("der") is not None
+            if (der := row.rates.get("der")) is not None
         ]
         for section in board.sections
     }
-    shown = {title: rows for title, rows in sections.items() if rows}
-    return error_chart(f"{board.title}: DER and its parts", shown, board.caveat)
+    return error_chart(
+        f"{board.title}: {labels.heading('der', board.task)} and its parts",
+        {title: rows for title, rows in sections.items() if rows},
+        _small_print(board.caveat, board.rows),
+    )
+
+
+def precision_chart(rows: Iterable[Row], caveat: str) -> Chart | None:
+    """Precision against recall, for the first few rows that have scores."""
+    drawn = [(row, row.result) for row in rows if row.result and vars(row.result).get("curve")][
+        :MOST_CURVES
+    ]
+    if not drawn:
+        return None
+    return line_chart(
+        f"Precision against recall on {labels.title(drawn[0][1].task)}",
+        {f"{row.marked}: AP {row.text('ap')}": vars(result)["curve"] for row, result in drawn},
+        x_label="Recall (%)",
+        y_label="Precision (%)",
+        caveat=_small_print(caveat, (row for row, _ in drawn)),
+        marked=False,
+    )
 
 
 def cpu_per_hour(cost: Cost) -> float:
@@ -108,19 +121,19 @@ def cost_charts(board: Leaderboard) -> Iterator[tuple[str, Chart]]:
     ):
         sets = {
             section.title: [
-                (row.label, measure(row.result.cost), row.rates[metric] or 0.0)
+                (row.marked, measure(row.result.cost), row.rates[metric] or 0.0)
                 for row in section.rows
                 if row.rank and row.result and row.result.cost and measure(row.result.cost) > 0
             ]
             for section in board.groups
         }
         if sets := {title: points for title, points in sets.items() if points}:
-            name = labels.METRICS[metric][0]
+            name = labels.heading(metric, board.task)
             chart = scatter_chart(
                 f"{name} against {what} on {board.title}",
                 sets,
                 x_label=label,
                 y_label=f"{name} (%), {labels.direction(metric)}",
-                caveat=board.caveat,
+                caveat=_small_print(board.caveat, board.ranked),
             )
             yield f"{what}.svg", chart

@@ -15,12 +15,12 @@ from ..errors import VisdiarError
 from ..protocol import Protocol
 from ..results.result import Result
 from ..results.store import Entry, Store
-from ..scoring import Stretches
+from ..scoring import METRICS
 from ..scoring.statistics import ALPHA
-from ..turns import Turns
-from . import timelines
+from . import first_format, timelines
 from .lookup import choose, only
-from .standings import caveat, tallies_by
+from .rows import Row, caveat, tallies_by
+from .standings import rows_of
 
 
 class Disagreement(NamedTuple):
@@ -38,8 +38,8 @@ class Evidence:
     """The reference, and both systems' turns and errors in each recording."""
 
     protocol: Protocol
-    a: list[tuple[Turns, Stretches]]
-    b: list[tuple[Turns, Stretches]]
+    a: dict[str, timelines.Judged]
+    b: dict[str, timelines.Judged]
 
 
 @dataclass(frozen=True)
@@ -63,55 +63,50 @@ class PairedResults:
     @property
     def verdict(self) -> str:
         """The outcome, in a sentence."""
-        a, b = one_line(self.a.label), one_line(self.b.label)
+        a, b = (one_line(labels.marked(each)) for each in (self.a, self.b))
         difference, p = self.test.difference, self.test.p_value
         meetings = counted(count := len(tallies_by(self.a, "meeting")), "meeting")
         if not (winner := self.winner(difference)):
             return f"{a} and {b} score the same on {meetings}."
         ahead, behind = (a, b) if winner == "A" else (b, a)
-        by = f"by {abs(difference):.2f} points of {labels.METRICS[self.metric][0]}"
+        by = f"by {abs(difference):.2f} points of {labels.heading(self.metric, self.a.task)}"
         if p is None:
             return f"Untested: {ahead} leads {by}, but on {meetings}, too few for a test."
-        if p > ALPHA and p <= 2 / 2**count:
-            return (
-                f"{ahead} wins every meeting and leads {by}, but {meetings} cannot give p ≤ 0.05."
-            )
+        if 2 / 2**count > ALPHA:
+            return f"Undecided: {ahead} leads {by}, but {meetings} cannot give p ≤ 0.05."
         if p > ALPHA:
             return f"A tie: {ahead} leads {by}, which {meetings} cannot tell from noise."
         return f"{ahead} is better than {behind}, {by} on {meetings}."
 
-    @property
-    def discord(self) -> str:
-        """What to say if the interval and the test disagree, or an empty string."""
-        bounds, p = self.test.interval, self.test.p_value
-        if bounds is None or p is None or (bounds[0] <= 0 <= bounds[1]) == (p > ALPHA):
-            return ""
-        return (
-            "Interval and test disagree, as they can when meetings are few or one stands out. "
-            "The verdict and ranks follow the test; the interval is an approximate guide to size."
-        )
+    @cached_property
+    def rows(self) -> list[Row]:
+        return rows_of([self.a, self.b])
 
     @property
     def warnings(self) -> list[str]:
         """Why the contest may be unfair."""
-        found = [f"{r.label} is unranked: {r.unranked}." for r in (self.a, self.b) if r.unranked]
-        if labels.group(self.a.method.inputs) != labels.group(self.b.method.inputs):
-            used = (f"{each.label} used {labels.inputs(each)}" for each in (self.a, self.b))
+        found = [warning for row in self.rows for warning in row.warnings]
+        pair = self.a, self.b
+        if labels.group(self.a.method)[:-1] != labels.group(self.b.method)[:-1]:
+            used = (f"{each.label} used {labels.inputs(each)}" for each in pair)
             found.append(f"Their inputs differ: {'; '.join(used)}.")
-        return list(map(one_line, found))
+        if self.a.method.told != self.b.method.told:
+            told = (f"{each.label} was {labels.TOLD[each.method.told]}" for each in pair)
+            found.append(f"They were not told the same: {'; '.join(told)}.")
+        return list(dict.fromkeys(map(one_line, found)))
 
     def winner(self, difference: float | None) -> str:
         """Who a difference in the metric favours: A, B, or for a draw, nobody."""
         if difference is None or abs(difference) < 1e-9:
             return ""
-        return "A" if (difference < 0) == (self.metric in scoring.ERROR_RATES) else "B"
+        return "A" if (difference < 0) == METRICS[self.metric].lower_is_better else "B"
 
     def differences(self, by: str) -> dict[str, tuple[float | None, float | None, float | None]]:
         """A, B and A − B by `recording` or by `group`."""
         first, second = tallies_by(self.a, by), tallies_by(self.b, by)
         found = {}
         for name in first:
-            a, b = (scoring.rates(each.get(name, ()))[self.metric] for each in (first, second))
+            a, b = (scoring.rates(each.get(name, ())).get(self.metric) for each in (first, second))
             found[name] = a, b, None if a is None or b is None else a - b
         return found
 
@@ -127,11 +122,10 @@ class PairedResults:
         if isinstance(self.evidence, str):
             return []
         found = []
-        for example, (turns_a, first), (turns_b, second) in zip(
-            self.evidence.protocol.tests, self.evidence.a, self.evidence.b, strict=True
-        ):
-            starts, length = timelines.windows(example, turns_a, turns_b)
-            a, b = (timelines.error_seconds(each, starts, length) for each in (first, second))
+        for example, turns, errors in self.evidence.a.values():
+            other = self.evidence.b[example.id]
+            starts, length = timelines.windows(example, turns, other.turns)
+            a, b = (timelines.error_seconds(e, starts, length) for e in (errors, other.errors))
             table = np.column_stack((starts, starts + length, a, b)).round(3)
             chosen = timelines.apart(starts, length, np.abs(a - b))
             found += [Disagreement(example.id, *row) for row in table[chosen].tolist()]
@@ -167,13 +161,14 @@ def compare(
     first, second = map(only, (a, b), choose(store, (a, b), dataset))
     meetings = (tallies_by(each.result, "meeting") for each in (first, second))
     test = scoring.paired_test(next(meetings), next(meetings), first.result.task.metric)
-    return PairedResults(first.result, second.result, test, _evidence(first, second, tuple(data)))
+    shown = first_format.shown(first.result), first_format.shown(second.result)
+    return PairedResults(*shown, test, _evidence(first, second, tuple(data)))
 
 
 def _evidence(a: Entry, b: Entry, data: Iterable[Path | str]) -> Evidence | str:
     if (protocol := timelines.open_protocol([a, b], data)) is None:
         return timelines.NO_DATASET
     try:
-        return Evidence(protocol, *(timelines.stretches(each, protocol) for each in (a, b)))
+        return Evidence(protocol, *(timelines.judged(each, protocol) for each in (a, b)))
     except (VisdiarError, OSError) as error:
         return str(error)

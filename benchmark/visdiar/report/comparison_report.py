@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
 from ..display import labels
-from ..display.escape import write_text
-from ..display.rendering import render
+from ..display.rendering import render, write_html
 from ..display.table import Cell, Column, Table
 from . import timelines
-from .board_tables import P_VALUE
+from .board_tables import precision_chart
 from .comparison import Evidence, PairedResults
+from .rows import P_VALUE, group_names, notes
 
 DIFFERENCE = Column("A − B", 2, signed=True)
 
@@ -31,30 +32,35 @@ def comparison_tables(pair: PairedResults) -> Iterator[Table]:
 
 
 def _totals(pair: PairedResults) -> Table:
-    first, second, test = pair.a.total, pair.b.total, pair.test
+    (one, other), test = pair.rows, pair.test
     rows: list[list[Cell]] = []
     for metric in labels.columns(pair.metric):
-        if (a := first[metric]) is not None and (b := second[metric]) is not None:
+        if (a := one.rates[metric]) is not None and (b := other.rates[metric]) is not None:
             tested = test.interval, test.p_value
-            rows.append([labels.METRICS[metric][0], a, b, a - b, *(("", "") if rows else tested)])
+            rows.append(
+                [labels.heading(metric, pair.a.task), a, b, a - b, *(("", "") if rows else tested)]
+            )
     columns = [Column("Rate (%)"), Column("A", 2), Column("B", 2), DIFFERENCE]
     return Table(
-        f"{pair.a.label} (A) against {pair.b.label} (B) on {labels.title(pair.a.task)}",
+        f"{one.marked} (A) against {other.marked} (B) on {labels.title(pair.a.task)}",
         [*columns, Column("95% interval", 2, signed=True), P_VALUE],
         {"": rows},
-        [pair.discord, f"Signature: {pair.a.task.signature}"],
+        [*notes(pair.rows), f"Signature: {pair.a.task.signature}"],
         pair.caveat,
     ).without_empty_columns()
 
 
 def _wins(pair: PairedResults) -> Iterator[Table]:
-    name = labels.METRICS[pair.metric][0]
+    name = labels.heading(pair.metric, pair.a.task)
     score = "A wins {a}, B wins {b}, {drawn} drawn.".format_map(pair.wins)
     for by, note in ("recording", score), ("group", "The test speaks for these groups only."):
         found = pair.differences(by)
         if by == "recording" or 1 < len(found) < len(pair.a.recordings):
             columns = [Column(by.capitalize()), Column("A", 2), Column("B", 2), DIFFERENCE]
-            rows = [[key, *each, pair.winner(each[2]) or "–"] for key, each in found.items()]
+            names = group_names(pair.a) if by == "group" else {}
+            rows = [
+                [names.get(k, k), *each, pair.winner(each[2]) or "–"] for k, each in found.items()
+            ]
             yield Table(f"{name} by {by}", [*columns, Column("Better", 0)], {"": rows}, [note])
 
 
@@ -69,23 +75,34 @@ def write_comparison(
         "comparison.html",
         pair=pair,
         totals=_totals(pair),
-        wins=[replace(table, caveat=pair.caveat) for table in _wins(pair)],
+        wins=[
+            replace(table, caveat=" ".join([pair.caveat, *pair.warnings]).strip())
+            for table in _wins(pair)
+        ],
         p_value=P_VALUE.show(pair.test.p_value),
-        labels=labels,
+        curves=precision_chart(pair.rows, pair.caveat),
         no_timeline=evidence if isinstance(evidence, str) else "",
-        **(_timeline(evidence) if isinstance(evidence, Evidence) else {}),
+        **(_timeline(pair, evidence) if isinstance(evidence, Evidence) else {}),
     )
-    return write_text(path, page)
+    return write_html(path, page)
 
 
-def _timeline(evidence: Evidence) -> dict[str, Any]:
-    protocol = evidence.protocol
+def _timeline(pair: PairedResults, evidence: Evidence) -> dict[str, Any]:
+    """Of a large corpus, the page holds the recordings in which they differ most."""
+    gaps = {id: abs(each[2] or 0) for id, each in pair.differences("recording").items()}
+    wanted = [
+        *(each.recording for each in pair.disagreements),
+        *nlargest(timelines.PER_FILE, gaps, gaps.__getitem__),
+    ]
+    ids = sorted(list(dict.fromkeys(wanted))[: timelines.PER_FILE])
+    data = {
+        "reference": timelines.reference_data(evidence.protocol, ids),
+        "a": timelines.system_data(evidence.a, ids),
+        "b": timelines.system_data(evidence.b, ids),
+    }
     return {
-        "places": timelines.places(protocol),
-        "licence": protocol.licence,
-        "recordings": [timelines.reference_data(e, protocol.settings) for e in protocol.tests],
-        "loaded": {
-            "a": timelines.system_data(protocol, evidence.a),
-            "b": timelines.system_data(protocol, evidence.b),
-        },
+        "recordings": ids,
+        "licence": evidence.protocol.licence,
+        "per_file": timelines.PER_FILE,
+        "loaded": {k: v for each in data.items() for k, v in timelines.in_files(*each).items()},
     }

@@ -26,10 +26,7 @@ def entries_named(
     store: Store, names: Sequence[str], first: str | None, dataset: str | Path | None
 ) -> list[Entry]:
     """`first`, then the named results: all of a system that is named alone, or all for no name."""
-    stored = [entry for entry in store.entries() if entry.is_on(dataset)]
-    if dataset and not stored:
-        known = sorted({entry.result.task.name for entry in store.entries()})
-        raise unknown("result on", str(dataset), known)
+    stored = _entries_on(store, dataset)
     if not (names or first):
         return stored
     found = choose(store, [first, *names] if first else names, dataset)
@@ -42,9 +39,41 @@ def entries_named(
             for each in stored
             if each.result.task.signature == signature
             and not each.result.failures
-            and (not names or each.result.method.system == names[0])
+            and (not names or each.result.method.is_called(names[0]))
         ]
     return list({each.result.name: each for each in chosen}.values())
+
+
+def entries_by_dataset(
+    store: Store, names: Sequence[str], datasets: Sequence[str | Path], *, whole_systems: bool
+) -> list[list[Entry]]:
+    """The named results on each dataset, or all for no name. A name need not be on every one."""
+    boards, unmet = [], set(names)
+    places: Sequence[str | Path | None] = datasets or [None]
+    for dataset in places:
+        stored = _entries_on(store, dataset)
+        chosen = [] if names else stored
+        for name in names:
+            exact = [each for each in stored if name in (each.result.name, each.result.label)]
+            system = [each for each in stored if each.result.method.is_called(name)]
+            chosen += (own := exact + system if whole_systems else exact or system)
+            unmet -= {name} if own else set()
+        # Of two results with one name, the complete one stays.
+        chosen = sorted(chosen, key=lambda each: not each.result.failures)
+        boards.append(list({(e.result.task.signature, e.result.name): e for e in chosen}.values()))
+    for name in unmet:
+        store.matching(name, places[0])
+    for dataset, entries in zip(datasets, boards, strict=False):
+        if not entries:
+            raise InputError(f"There is no result of {some(names)} on {dataset}. Run one first.")
+    return boards
+
+
+def _entries_on(store: Store, dataset: str | Path | None) -> list[Entry]:
+    if not (stored := store.entries(dataset)) and dataset:
+        known = sorted({entry.result.task.name for entry in store.entries()})
+        raise unknown("result on", str(dataset), known)
+    return stored
 
 
 def only(name: str, entries: Sequence[Entry]) -> Entry:

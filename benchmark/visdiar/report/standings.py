@@ -1,54 +1,20 @@
-"""The rows of a leaderboard: grouped by inputs, ranked within each group, and set apart."""
+"""A leaderboard's rows: grouped by inputs and by what they were told, and ranked in each group."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import TypeAlias
 
 from .. import scoring
 from ..display import labels
 from ..errors import InputError, some
+from ..recording import Told
 from ..results.result import Result, Task
 from ..results.store import Entry
-from ..scoring import Tally
-
-Rates: TypeAlias = Mapping[str, float | None]
-
-
-@dataclass(frozen=True)
-class Row:
-    """A result, or without one, figures to read the results against."""
-
-    label: str
-    rates: Rates
-    result: Result | None = None
-    interval: tuple[float, float] | None = None
-    rank: int | None = None
-    unranked: str = ""
-    """Why a system's result takes no rank."""
-    remark: str = ""
-    scores_alone: bool = False
-    """Whether its outputs are known not to be stored."""
-
-    @property
-    def source(self) -> str:
-        """Where a result comes from, for a table's cell."""
-        origin = labels.source(self.result)[0] if self.result else ""
-        return origin + ", scores alone" * self.scores_alone
-
-    @property
-    def marked(self) -> str:
-        """The label, for places that have no room for the reason why it is unranked."""
-        return f"{self.label} (unranked)" if self.unranked else self.label
-
-    @property
-    def note(self) -> str:
-        """What to say of it under a table, if anything."""
-        if self.unranked:
-            return f"{self.label} is unranked: {self.unranked}."
-        return self.remark and f"{self.label}: {self.remark}"
+from ..scoring import METRICS
+from . import first_format
+from .rows import Row, caveat, rates_of, tallies_by
 
 
 @dataclass(frozen=True)
@@ -58,12 +24,18 @@ class Section:
     title: str
     rows: Sequence[Row]
     remark: str = ""
-    ranking: scoring.Ranking = field(default_factory=lambda: scoring.Ranking((), False, ""))
+    ranking: scoring.Ranking | None = None
+    """Given if it has several ranked rows."""
 
     @property
     def untested(self) -> bool:
         """Whether its order rests on scores alone."""
-        return len(self.ranking.ranks) > 1 and not self.ranking.tested
+        return self.ranking is not None and not self.ranking.tested
+
+    @property
+    def heading(self) -> str:
+        remarks = "; ".join(filter(None, (self.remark, "order untested" * self.untested)))
+        return f"{self.title} ({remarks})" if remarks else self.title
 
 
 @dataclass(frozen=True)
@@ -73,7 +45,7 @@ class Leaderboard:
     task: Task
     caveat: str
     groups: Sequence[Section]
-    """Systems by the inputs that they used."""
+    """Systems by the inputs that they used and what they were told."""
     chance: Section
     floor: Section
     published: Section
@@ -103,7 +75,7 @@ class Leaderboard:
     def columns(self) -> list[str]:
         """The rates that some result or quoted row has; the one that ranks comes first."""
         first, *others = labels.columns(self.task.metric)
-        rows = [*(row for row in self.rows if row.result), *self.published.rows]
+        rows = [row for row in self.rows if row.result or row.quoted]
         return [first, *(k for k in others if any(r.rates.get(k) is not None for r in rows))]
 
     @property
@@ -113,18 +85,19 @@ class Leaderboard:
         return max((each for each in errors if 0 < each <= 120), default=120.0)
 
     @property
+    def best_chance(self) -> Row | None:
+        rows = (row for row in self.chance.rows if not row.unranked)
+        return next((row for row in rows if row.rates.get(self.task.metric) is not None), None)
+
+    def beats_chance(self, row: Row) -> bool:
+        """Whether its score is better than every chance row's."""
+        chance = self.best_chance
+        return not chance or _loss(row, self.task.metric) < _loss(chance, self.task.metric) - 1e-9
+
+    @property
     def notes(self) -> list[str]:
         """What a reader must know about the ranks."""
-        contested = [each.ranking for each in self.groups if len(each.ranking.ranks) > 1]
-        notes = [_RANKS] if any(each.tested for each in contested) else []
-        return notes + list(dict.fromkeys(each.note for each in contested if each.note))
-
-
-_RANKS = (
-    "A rank is one more than the number of results with the same inputs that are shown to be "
-    "better, by paired permutation tests over meetings at 5%, Holm-corrected for each result. "
-    "So results that the tests cannot separate may share a rank. A better score never ranks lower."
-)
+        return list(dict.fromkeys(each.ranking.note for each in self.groups if each.ranking))
 
 
 def leaderboard(given: Iterable[Result | Entry]) -> Leaderboard:
@@ -132,34 +105,46 @@ def leaderboard(given: Iterable[Result | Entry]) -> Leaderboard:
 
     Only a stored `Entry` tells whether its outputs were kept.
     """
-    pairs = [(e.result, not e.rescorable) if isinstance(e, Entry) else (e, False) for e in given]
-    pairs.sort(key=lambda pair: pair[0].name)
-    results = [result for result, _ in pairs]
-    require_one_signature(results)
+    rows = sorted(rows_of(given), key=lambda row: row.label)
+    results = [row.result for row in rows if row.result]
     task = max(results, key=lambda each: each.created).task
-    usual = Counter(map(_layout, results)).most_common(1)[0][0]
-    rows = [_row(each, task.metric, _layout(each) == usual, alone) for each, alone in pairs]
 
-    def group(row: Row) -> tuple[int, str, str]:
+    def group(row: Row) -> tuple[int, str, str, Told]:
         assert row.result
-        return labels.group(row.result.method.inputs)
+        return labels.group(row.result.method)
 
     systems = sorted((r for r in rows if r.result and not r.result.method.chance), key=group)
+    mixed = len({group(row)[-1] for row in systems}) > 1
+    groups = [
+        Section(f"{title}, {labels.TOLD[told]}" if mixed else title, list(members), remark)
+        for (_, title, remark, told), members in groupby(systems, group)
+    ]
     chance = [row for row in rows if row.result and row.result.method.chance]
-    if task.chance and all(each.method.system != "one-person" for each in results):
-        chance.append(Row("one-person", task.chance))
-    floor = [Row("best one-at-a-time", task.floor)] if task.floor else []
+    chance += [Row("best single person", task.chance)] if task.chance else []
+    floors = {
+        "best one-at-a-time": task.floor,
+        "best from video alone": getattr(task, "video_floor", {}),
+    }
     return Leaderboard(
         task,
         caveat(results),
-        [
-            _ranked(Section(title, list(members), remark), task.metric)
-            for (_, title, remark), members in groupby(systems, group)
-        ],
+        [_ranked(each, task.metric) for each in groups],
         Section("Chance", _best_first(chance, task.metric)),
-        Section("Floor", floor, "the least error with one person active at a time"),
+        Section(
+            "Floor",
+            [Row(label, rates) for label, rates in floors.items() if rates],
+            "the least error that a system of this kind can have",
+        ),
         _published(task),
     )
+
+
+def rows_of(given: Iterable[Result | Entry]) -> list[Row]:
+    """A row for each result, in their order, without ranks. They must have one signature."""
+    pairs = [(e.result, not e.rescorable) if isinstance(e, Entry) else (e, False) for e in given]
+    require_one_signature([result for result, _ in pairs])
+    usual = Counter(_layout(result) for result, _ in pairs).most_common(1)[0][0]
+    return [_row(first_format.shown(each), _layout(each) == usual, alone) for each, alone in pairs]
 
 
 def require_one_signature(results: Sequence[Result]) -> None:
@@ -175,55 +160,41 @@ def require_one_signature(results: Sequence[Result]) -> None:
         )
 
 
-def caveat(results: Iterable[Result]) -> str:
-    """What must be said wherever the figures of these results show."""
-    said = []
-    for task in (each.task for each in results):
-        # The flag is verified and its text is not, so the mark rests on the flag.
-        unmarked = task.synthetic and not task.caveat.startswith("Synthetic")
-        said += ["Synthetic data." * unmarked, task.caveat]
-    return " ".join(dict.fromkeys(filter(None, said)))
-
-
-def tallies_by(result: Result, key: str) -> dict[str, list[Tally]]:
-    """A result's tallies by `recording`, `meeting` or `group`."""
-    found: dict[str, list[Tally]] = {}
-    for id, each in result.recordings.items():
-        found.setdefault(id if key == "recording" else getattr(each, key), []).append(each.tally)
-    return found
-
-
 def _layout(result: Result) -> frozenset[tuple[str, str]]:
     return frozenset((id, each.meeting) for id, each in result.recordings.items())
 
 
-def _row(result: Result, metric: str, fits: bool, scores_alone: bool) -> Row:
-    row = Row(
-        result.label, result.total, result, unranked=result.unranked, scores_alone=scores_alone
-    )
+def _row(result: Result, fits: bool, alone: bool) -> Row:
+    metric = result.task.metric
+    row = Row(result.label, rates_of(result), result, unranked=result.unranked, scores_alone=alone)
     if not fits:
         return replace(row, unranked="its recordings differ from those of the other results")
     if row.rates[metric] is None:
-        return replace(row, unranked=f"its {labels.METRICS[metric][0]} is undefined")
+        return replace(row, unranked=f"its {METRICS[metric].heading} is undefined")
     return replace(row, interval=scoring.interval(tallies_by(result, "meeting"), metric))
 
 
+def _loss(row: Row, metric: str) -> float:
+    return (row.rates.get(metric) or 0) * (1 if METRICS[metric].lower_is_better else -1)
+
+
 def _best_first(rows: Iterable[Row], metric: str) -> list[Row]:
-    sign = 1 if metric in scoring.ERROR_RATES else -1
-    return sorted(rows, key=lambda row: (bool(row.unranked), sign * (row.rates.get(metric) or 0)))
+    return sorted(rows, key=lambda row: (bool(row.unranked), _loss(row, metric)))
 
 
 def _ranked(section: Section, metric: str) -> Section:
     rows = _best_first(section.rows, metric)
     meetings = [tallies_by(r.result, "meeting") for r in rows if r.result and not r.unranked]
     ranking = scoring.rank(meetings, metric)
-    ranks: Iterator[int] = iter(ranking.ranks)
-    rows = [replace(row, rank=next(ranks, None)) for row in rows]
-    return replace(section, rows=rows, ranking=ranking)
+    contested = len(meetings) > 1
+    for i, rank in enumerate(ranking.ranks):
+        places = ranking.ranges[i] if contested and ranking.tested else None
+        rows[i] = replace(rows[i], rank=rank, places=places)
+    return replace(section, rows=rows, ranking=ranking if contested else None)
 
 
 def _published(task: Task) -> Section:
     if (paper := task.paper) is None:
         return Section("Quoted from a paper", ())
-    rows = [Row(row.label, row.figures, remark=row.note) for row in paper.rows]
+    rows = [Row(row.label, row.figures, remark=row.note, quoted=True) for row in paper.rows]
     return Section("Quoted from a paper", rows, f"{paper.citation}, {paper.table}")

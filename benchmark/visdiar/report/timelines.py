@@ -2,27 +2,30 @@
 
 import base64
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import scoring
+from .. import media, scoring
 from ..arrays import Floats
-from ..display.escape import public
-from ..errors import InputError
+from ..display.escape import one_line
+from ..errors import InputError, VisdiarError
 from ..protocol import Example, Protocol
+from ..results.entry import Entry
 from ..results.result import Result
-from ..results.store import Entry
-from ..scoring import Settings, Stretches
+from ..scoring import Stretches
 from ..turns import Turns
 
 WINDOW = 30.0
 """Seconds in a stretch that is picked out as the worst; less in a short recording."""
 MOST_STRETCHES = 10
 MOST_STRAY_LANES = 4
+PER_FILE = 25
+"""Recordings whose data a page loads at once."""
 FOREVER = 1e7
 
 NO_DATASET = "The dataset was not at hand as it was scored. `--data` says where to seek it."
@@ -30,6 +33,15 @@ RESTRICTED = (
     "The reference of this corpus is restricted, and a timeline would give it away. "
     "`--show-restricted` draws it, for your own eyes."
 )
+Data: TypeAlias = dict[str, Any]
+
+
+class Judged(NamedTuple):
+    """A system's turns and errors in one recording."""
+
+    example: Example
+    turns: Turns
+    errors: Stretches
 
 
 def open_protocol(entries: Sequence[Entry], data: Iterable[Path | str]) -> Protocol | None:
@@ -43,21 +55,28 @@ def is_restricted(results: Iterable[Result], protocol: Protocol | None) -> bool:
     return protocol.restricted if protocol else any(each.task.restricted for each in results)
 
 
-def stretches(entry: Entry, protocol: Protocol) -> list[tuple[Turns, Stretches]]:
-    """A stored result's turns and errors in each test recording."""
+def judged(entry: Entry, protocol: Protocol) -> dict[str, Judged]:
+    """A stored result's errors by recording, counted as the metric that ranks counts them."""
     if (outputs := entry.outputs()) is None:
         raise InputError(f"The outputs of {entry.result.name!r} were not kept.")
-    settings, named = protocol.settings, entry.result.method.named
-    turns = [outputs.get(each.id, Turns()) for each in protocol.tests]
-    return [
-        (own, scoring.error_stretches(each.reference, own, each.scored, settings, named=named))
-        for each, own in zip(protocol.tests, turns, strict=True)
-    ]
+    named, found = entry.result.method.named and entry.result.task.metric != "der", {}
+    for each in protocol.tests:
+        own = scoring.confined(each, outputs.get(each.id, Turns()), named=entry.result.method.named)
+        errors = scoring.error_stretches(
+            each.reference, own, each.scored, protocol.settings, named=named
+        )
+        found[each.id] = Judged(each, own, errors)
+    return found
 
 
-def places(protocol: Protocol) -> dict[str, int]:
-    """The number by which a link names each recording."""
-    return {each.id: i for i, each in enumerate(protocol.tests)}
+def file_names(source: str, recordings: int) -> list[str]:
+    return [f"{source}-{i}" for i in range(math.ceil(recordings / PER_FILE))]
+
+
+def in_files(source: str, data: Sequence[Data]) -> dict[str, Sequence[Data]]:
+    """The recordings' data in the parts that a page loads, by their names."""
+    names = file_names(source, len(data))
+    return {name: data[i * PER_FILE : (i + 1) * PER_FILE] for i, name in enumerate(names)}
 
 
 def span(example: Example, *outputs: Turns) -> tuple[float, float]:
@@ -70,40 +89,62 @@ def span(example: Example, *outputs: Turns) -> tuple[float, float]:
     return float(start), float(end)
 
 
-def reference_data(example: Example, settings: Settings, video: str = "") -> dict[str, Any]:
-    """A recording's lanes, and what is left to score of it once the settings apply."""
-    reference, throughout = example.reference, Turns([(0.0, FOREVER, "")])
-    scored = scoring.error_stretches(reference, throughout, example.scored, settings, named=False)
-    return {
-        "id": public(example.id),
-        "start": example.recording.start,
-        "video": video,
-        "scored": {"times": _packed(scored.scored)},
-        "lanes": [_lane(name, _regions(reference, name)) for name in reference.people],
-    }
+def reference_data(protocol: Protocol, ids: Sequence[str]) -> list[Data]:
+    """These recordings' lanes, and what is left to score of each once the settings apply."""
+    examples, found = {each.id: each for each in protocol.tests}, []
+    for example in map(examples.__getitem__, ids):
+        reference, throughout = example.reference, Turns([(0.0, FOREVER, "")])
+        errors = scoring.error_stretches(
+            reference, throughout, example.scored, protocol.settings, named=False
+        )
+        start, end = span(example)
+        found.append(
+            {
+                "start": start,
+                "end": max(end, _media_end(example)),
+                "scored": {"times": _packed(errors.scored)},
+                "lanes": [_lane(name, _regions(reference, name)) for name in _people(example)],
+            }
+        )
+    return found
 
 
-def system_data(
-    protocol: Protocol, found: Sequence[tuple[Turns, Stretches]]
-) -> list[dict[str, Any]]:
-    """What `stretches` found, for each recording."""
-    return [_judged(example, *each) for example, each in zip(protocol.tests, found, strict=True)]
+def _media_end(example: Example) -> float:
+    """When the first of its files that is here ends, if the dataset leaves the end to the media."""
+    if math.isinf(example.recording.end) and np.isinf(example.scored).any():
+        for file in example.recording.files():
+            with suppress(VisdiarError, OSError):
+                return media.duration(file)
+    return 0.0
 
 
-def _judged(example: Example, turns: Turns, errors: Stretches) -> dict[str, Any]:
+def _people(example: Example) -> list[str]:
+    """Everyone, in the order of the pictures."""
+    recording = example.recording
+    seen = (name for view in recording.views() for name in view.people)
+    return list(dict.fromkeys([*seen, *recording.names, *example.reference.people]))
+
+
+def system_data(found: Mapping[str, Judged], ids: Sequence[str]) -> list[Data]:
+    return [_system_data(*found[id]) for id in ids]
+
+
+def _system_data(example: Example, turns: Turns, errors: Stretches) -> Data:
     """Lanes in the reference's order, then those of labels that stand for nobody in it."""
-    labels = {person: label for label, person in errors.mapping.items()}
-    lanes = [_lane(name, _regions(turns, labels.get(name))) for name in example.reference.people]
-    stray = [label for label in turns.people if label not in errors.mapping]
+    people = _people(example)
+    silent = [name for name in people if name not in (*example.reference.people, *errors.mapping)]
+    labels = {name: name for name in silent} | {who: label for label, who in errors.mapping.items()}
+    lanes = [_lane(name, _regions(turns, labels.get(name))) for name in people]
+    stray = [label for label in turns.people if label not in labels.values()]
     if len(stray) <= MOST_STRAY_LANES:
         lanes += [_lane(f"“{label}”", _regions(turns, label)) for label in stray]
     else:
-        own = np.array([label not in errors.mapping for label in turns.people])[turns.who]
+        own = np.array([label in stray for label in turns.people])[turns.who]
         every = scoring.union(np.column_stack((turns.starts[own], turns.ends[own])))
         lanes.append(_lane(f"{len(stray)} others", every))
 
     starts, length = windows(example, turns)
-    worst = apart(starts, length, error_seconds(errors, starts, length))
+    seconds = error_seconds(errors, starts, length)
     kinds = errors.miss, errors.false_alarm, errors.confusion
     return {
         "end": span(example, turns)[1],
@@ -111,7 +152,10 @@ def _judged(example: Example, turns: Turns, errors: Stretches) -> dict[str, Any]
         "errors": [
             {"times": _packed(each[:, :2]), "counts": _packed(each[:, 2])} for each in kinds
         ],
-        "worst": [(starts[i], starts[i] + length) for i in worst],
+        "worst": [
+            [round(float(each), 3) for each in (starts[i], starts[i] + length, seconds[i])]
+            for i in apart(starts, length, seconds)
+        ],
     }
 
 
@@ -150,7 +194,7 @@ def _regions(turns: Turns, name: str | None) -> Floats:
 
 
 def _lane(name: str, regions: Floats) -> dict[str, str]:
-    return {"name": public(name), "times": _packed(regions)}
+    return {"name": one_line(name), "times": _packed(regions)}
 
 
 def _packed(numbers: ArrayLike) -> str:

@@ -4,10 +4,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
+from ..display import labels
 from ..display.charts import Chart, line_chart
 from ..display.rendering import write_page
-from ..display.table import Column, Table
+from ..display.table import Cell, Column, Table
+from ..errors import some
 from ..results.result import Result
+from ..running.local_paths import without_folders
 
 RATES = {"der": "DER", "miss": "Miss", "false_alarm": "False alarm", "ier": "IER", "f": "F"}
 
@@ -22,13 +25,22 @@ class Point:
     signature: str
     evidence: str
     total: dict[str, float | None]
+    failed: tuple[str, ...] = ()
+    """The recordings that count as all missed."""
+    disclosure: str = ""
 
     @classmethod
     def of(cls, result: Result, x: float) -> Self:
-        task = result.task
+        task, method = result.task, result.method
+        said = tuple(result.failures), method.disclosure
         return cls(
-            result.name, x, task.variant, task.signature, result.method.evidence, result.total
+            result.name, x, task.variant, task.signature, method.evidence, result.total, *said
         )
+
+    @property
+    def note(self) -> str:
+        failed = f"failed on {some(self.failed)}, counted as missed" if self.failed else ""
+        return "; ".join(filter(None, (self.evidence, failed)))
 
 
 @dataclass(frozen=True)
@@ -48,14 +60,14 @@ class Curves:
         return asdict(self)
 
     def tables(self) -> list[Table]:
-        """One table per curve."""
+        """One table per curve, each with all failures and notes."""
         return [table for _, table in self._figures()]
 
     def write(self, path: Path | str) -> Path:
         """Write the charts and tables as one self-contained HTML file."""
         blocks = [block for figure in self._figures() for block in figure]
         title = f"Robustness on {self.dataset}"
-        return write_page(path, title, [*blocks, *self.failures, *self.notes], self.caveat)
+        return write_page(path, title, blocks, self.caveat)
 
     def _figures(self) -> list[tuple[Chart, Table]]:
         axes = [
@@ -66,14 +78,29 @@ class Curves:
 
     def _figure(self, points: list[Point], what: str, label: str, unit: int) -> tuple[Chart, Table]:
         title = f"{self.dataset}: error against {what}"
-        systems = {p.name: [q for q in points if q.name == p.name] for p in points}
+        systems: dict[str, list[Point]] = {}
+        for point in points:
+            systems.setdefault(point.name + labels.DISCLOSED * bool(point.disclosure), []).append(
+                point
+            )
         lines = {name: [(p.x * unit, p.total["der"]) for p in own] for name, own in systems.items()}
         columns = [Column(label, 0), *(Column(name, 1) for name in RATES.values()), Column("Note")]
-        rows = {
-            name: [[p.x * unit, *(p.total[key] for key in RATES), p.evidence] for p in own]
+        rows: dict[str, list[list[Cell]]] = {
+            name: [
+                [p.x * unit, *(p.total[key] for key in RATES), p.note, p.disclosure] for p in own
+            ]
             for name, own in systems.items()
         }
+        disclosures = [
+            f"{n}: {own[0].disclosure}" for n, own in systems.items() if own[0].disclosure
+        ]
+        failed = labels.gathered(
+            (f"{p.name} at {p.x * unit:g}", p.note) for p in points if p.failed
+        )
+        small_print = " ".join(filter(None, [self.caveat, *disclosures, *failed]))
+        notes = [*disclosures, *map(without_folders, (*self.failures, *self.notes))]
+        columns.append(Column("Disclosure", role="csv"))
         return (
-            line_chart(title, lines, x_label=label, y_label="DER (%)", caveat=self.caveat),
-            Table(title, columns, rows, caveat=self.caveat),
+            line_chart(title, lines, x_label=label, y_label="DER (%)", caveat=small_print),
+            Table(title, columns, rows, notes, self.caveat).without_empty_columns(),
         )

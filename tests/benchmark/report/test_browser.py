@@ -1,17 +1,19 @@
-"""The pages in Chromium, from disk, at the widths of a desktop and a phone."""
+"""The pages in Chromium, from disk and from a web server, at desktop and phone size."""
+
+import re
 
 import pytest
 
 import visdiar
-from browsing import BROWSER, chromium, visiting
+from browsing import BROWSER, chromium, served, visiting
 from stored_results import HOSTILE, cost, enter, hostile_site, write_corpus
 from toy_corpus import write_corpus as write_filmed_corpus
 from visdiar import Store, Turns
+from visdiar.formats import write_turns
 from visdiar.report import compare, write_comparison, write_site
 
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.skipif(not BROWSER, reason="needs Chromium, or VISDIAR_TEST_BROWSER")
-widths = pytest.mark.parametrize("width", [1280, 360])
 
 REFERENCE = Turns([(0, 40, "Ana"), (40, 80, "Ben"), (90, 120, "Ana")])
 FLAWED = Turns(
@@ -26,6 +28,14 @@ FLAWED = Turns(
 )
 
 
+LONG = "Participant with a long name, number 2", "Participant with a long name, number 1"
+RECORD_TEXT = """() => {
+    const pen = CanvasRenderingContext2D.prototype, write = pen.fillText;
+    window.written = [];
+    pen.fillText = function (text, x, y) { x || written.push(text); write.call(this, text, x, y); };
+}"""
+
+
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as browser:
@@ -33,14 +43,56 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def board(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("pages")
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    with served(folder) as address:
+        yield address
+
+
+@pytest.fixture(params=["file 1280", "file 360", "http 1280", "http 360"])
+def visit(request, browser, folder, server):
+    scheme, width = request.param.split()
+
+    def visit(path):
+        url = server + path.relative_to(folder).as_posix()
+        return visiting(browser, url if scheme == "http" else path, int(width))
+
+    return visit
+
+
+@pytest.fixture(scope="module")
+def filmed(folder):
+    """A board with video, whose people are listed in another order than that of their names."""
+    corpus = write_filmed_corpus(folder / "filmed", recordings=1)
+    manifest = corpus / "dataset.toml"
+    text = re.sub(
+        'name = "([AB])"', lambda m: f'name = "{LONG[m[1] == "B"]}"', manifest.read_text()
+    )
+    manifest.write_text(text)
+    write_turns(corpus / "r0.rttm", {"r0": Turns([(0, 3, LONG[1]), (3, 6, LONG[0])])})
+    enter(corpus / "results", visdiar.load_protocol(corpus), "a")
+    steps = []
+    store, site = Store(corpus / "results"), corpus / "site"
+    write_site(store, site, video=True, show_restricted=True, progress=steps.append)
+    assert steps == ["Video 1/1 of toy: r0"]
+    yield next(site.glob("toy-*"))
+    write_site(store, site, show_restricted=True)
+    assert not list(site.rglob("*.mp4"))
+
+
+@pytest.fixture(scope="module")
+def board(folder):
     protocol = write_corpus(folder / "corpus", {f"m{i}": REFERENCE for i in range(6)})
     results, online = folder / "results", {"latency": 0.0}
     enter(results, protocol, "slow", 0.09, cost=cost(600))
     enter(results, protocol, "quick", 0.5, cost=cost(1), method=online)
     enter(results, protocol, "flawed", outputs={each.id: FLAWED for each in protocol.tests})
     enter(results, protocol, "ears", 0.7, cost=cost(0.1), method={"inputs": ["audio"], **online})
+    enter(results, protocol, "dice", 0.9, cost=cost(0.001), method={"chance": True})
     write_site(Store(results), folder / "site")
     [board] = (folder / "site").glob("talks-*")
     write_comparison(compare(Store(results), "slow", "flawed"), board / "pair.html")
@@ -68,9 +120,8 @@ def point(page, share):
     return box["x"] + left + share * (box["width"] - left), box["y"] + 60
 
 
-@widths
-def test_sorting_stays_within_groups_and_filters_combine(browser, board, width):
-    with visiting(browser, board / "index.html", width) as page:
+def test_sorting_stays_within_groups_and_filters_combine(visit, board):
+    with visit(board / "index.html") as page:
         assert systems(page) == ["slow", "flawed", "quick", "ears"]
         page.get_by_role("button", name="Speed").click()
         assert systems(page) == ["quick", "slow", "flawed", "ears"]
@@ -83,15 +134,26 @@ def test_sorting_stays_within_groups_and_filters_combine(browser, board, width):
         assert systems(page) == ["quick", "ears"]
         page.get_by_label("Inputs").select_option(label="Video")
         assert systems(page) == ["quick"]
-        page.get_by_label("Find").fill("nothing")
-        assert systems(page) == []
         expect(page.get_by_text("best one-at-a-time")).to_be_visible()
 
+        page.get_by_role("link", name="quick").click()
+        page.go_back()
+        expect(page.get_by_label("Online only")).to_be_checked()
+        assert systems(page) == ["quick"]
+        page.get_by_label("Online only").uncheck()
+        assert systems(page) == ["flawed", "slow", "quick"]
+        page.get_by_role("button", name="Rank").click()
+        assert systems(page) == ["slow", "flawed", "quick"]
 
-@widths
-def test_the_timeline_zooms_pans_and_seeks(browser, board, width):
+        for text, count in ("submitted", 0), ("DICE", 1), ("best", 2):
+            page.get_by_label("Find").fill(text)
+            assert page.locator(".board [data-name]:visible").count() == count
+            expect(page.locator("[name=count]")).to_have_text(f"{count} of 7 rows")
+
+
+def test_the_timeline_zooms_pans_and_seeks(visit, board):
     [result] = board.glob("flawed-*.html")
-    with visiting(browser, result, width) as page:
+    with visit(result) as page:
         page.get_by_role("link", name="m2").click()
         assert view(page) == [0, 120, 0]
         assert page.locator("[name=recording] :checked").inner_text() == "m2"
@@ -104,6 +166,8 @@ def test_the_timeline_zooms_pans_and_seeks(browser, board, width):
         page.get_by_role("button", name="Worst stretch").click()
         start, end, _ = view(page)
         assert (start, end) == pytest.approx((55, 75), abs=2)
+        said = page.locator("[name=stretch]").inner_text()
+        assert re.fullmatch(r"Worst stretch 1 of \d \(flawed\): \d\d\.\d s of errors from .*", said)
         page.get_by_role("button", name="Zoom in").click()
         assert view(page)[:2] == pytest.approx([start + 5, end - 5])
         page.mouse.move(*point(page, 0.75))
@@ -111,7 +175,9 @@ def test_the_timeline_zooms_pans_and_seeks(browser, board, width):
         page.mouse.move(*point(page, 0.25))
         page.mouse.up()
         assert view(page)[:2] == pytest.approx([start + 10, end], abs=0.1)
+        page.keyboard.down("Control")
         page.mouse.wheel(0, -300)
+        page.keyboard.up("Control")
         page.wait_for_function("(({ from, to }) => to - from < 5)(timeline.dataset)")
 
         for key in "0", "Home", "ArrowRight", "+":
@@ -161,24 +227,76 @@ def test_hostile_names_run_nothing(browser, tmp_path):
     for path in [site / "pair.html", *site.glob("*/timeline.html")]:
         with visiting(browser, path, 360) as page:
             expect(page.locator("#readout")).to_contain_text(f"Reference: {HOSTILE[0]}")
-            assert sorted(page.locator("[name=recording] option").all_inner_texts()) == sorted(
-                HOSTILE
-            )
+            assert page.locator("[name=recording] option").all_inner_texts() == sorted(HOSTILE)
             assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_video_is_opt_in_and_plays_in_step(browser, tmp_path):
-    write_filmed_corpus(tmp_path / "corpus", recordings=1)
-    enter(tmp_path / "results", visdiar.load_protocol(tmp_path / "corpus"), "a")
-    store, site = Store(tmp_path / "results"), tmp_path / "site"
-    write_site(store, site, video=True, show_restricted=True)
-    with visiting(browser, next(site.glob("*/timeline.html"))) as page:
-        page.wait_for_function("document.querySelector('video').readyState >= 2")
-        end, video = view(page)[1], page.locator("video")
-        assert video.evaluate("(video) => video.duration") == pytest.approx(end, abs=0.1)
+def test_the_table_is_easy_to_hit_and_keeps_its_names_in_view(visit, board):
+    with visit(board / "index.html") as page:
+        for button in page.locator(".board th button").all():
+            box = button.bounding_box()
+            assert min(box["width"], box["height"]) >= 24
+            assert "↕" in button.evaluate("(b) => getComputedStyle(b, '::after').content")
+        page.locator(".scroll").first.evaluate("(box) => box.scrollTo(2000, 0)")
+        assert page.get_by_role("link", name="slow").bounding_box()["x"] >= 0
+        assert page.get_by_text("Chance", exact=True).first.bounding_box()["x"] >= 0
+        assert "×" not in page.locator("[data-name=dice]").inner_text()
+        assert "<code>" not in page.inner_text("main")
+
+
+def test_the_timeline_keeps_its_place_and_leaves_the_page_its_wheel(visit, board):
+    with visit(board / "pair.html") as page:
+        link = page.locator("a[href*='from=']").first
+        for _ in range(2):
+            link.click()
+            page.wait_for_function("timeline.dataset.from > 50")
+            page.get_by_role("button", name="Whole").click()
+            assert view(page)[:2] == [0, 120]
+        page.keyboard.press("+")
+        place = view(page)
+        assert place[1] - place[0] == 60
+        page.locator("[name=a]").select_option(label="flawed")
+        expect(page.locator("#readout")).to_contain_text("A: flawed")
+        assert view(page) == place
+        page.mouse.move(*point(page, 0.5))
+        scrolled = page.evaluate("scrollY")
+        page.mouse.wheel(0, -200)
+        page.wait_for_function(f"scrollY < {scrolled}")
+        assert view(page) == place
+
+
+def test_video_has_names_seeks_and_can_be_left_behind_while_it_plays(visit, filmed):
+    with visit(filmed / "timeline.html") as page:
+        page.evaluate(RECORD_TEXT)
+        page.wait_for_function("document.querySelector('video').seekable.length")
+        page.wait_for_function("document.querySelector('video').seekable.end(0) > 0")
+        video = page.locator("video")
+        assert video.get_attribute("controls") is None
+        # The reference ends at 6 s, and nothing says how long the recording is.
+        assert view(page)[1] == pytest.approx(video.evaluate("(v) => v.duration"), abs=0.1)
+        assert view(page)[1] == pytest.approx(12, abs=0.1)
         page.mouse.click(*point(page, 0.5))
-        assert video.evaluate("(video) => video.currentTime") == pytest.approx(end / 2, abs=0.1)
-        video.evaluate("(video) => video.play()")
-        page.wait_for_function(f"timeline.dataset.cursor > {end / 2 + 0.3}")
-    write_site(store, site, show_restricted=True)
-    assert not list(site.rglob("*.mp4"))
+        page.wait_for_function("!document.querySelector('video').seeking")
+        assert video.evaluate("(video) => video.currentTime") == pytest.approx(6, abs=0.1)
+        assert view(page)[2] == pytest.approx(6, abs=0.1)
+        names = "".join(page.evaluate("written")).rpartition("Reference")[2]
+        assert names.startswith("".join(LONG))
+
+        for name in "Zoom in", "Zoom in", "Play":
+            page.get_by_role("button", name=name).click()
+        page.wait_for_function("timeline.dataset.cursor > 6.1")
+        page.evaluate("for (const _ of Array(9)) document.forms[0].earlier.click()")
+        start, _, cursor = view(page)
+        page.wait_for_function(f"timeline.dataset.cursor > {cursor + 0.1}")
+        assert view(page)[0] == start == 0
+
+
+def test_a_large_corpus_loads_a_few_recordings_at_a_time(browser, tmp_path):
+    references = {f"c{i:02}": Turns([(0, 10 + i, f"P{i}")]) for i in range(60)}
+    enter(tmp_path / "results", write_corpus(tmp_path / "corpus", references), "a")
+    write_site(Store(tmp_path / "results"), tmp_path / "site")
+    [path] = tmp_path.glob("site/*/timeline.html")
+    assert '"times"' not in path.read_text("utf-8")
+    with visiting(browser, path, address="#recording=57") as page:
+        expect(page.locator("#readout")).to_contain_text("Reference: P57 · a: P57")
+        assert page.locator("script[src]").count() == 2

@@ -9,7 +9,7 @@ import pytest
 
 from stored_results import enter, write_corpus
 from visdiar import InputError, Store, Turns
-from visdiar.report import compare, write_comparison
+from visdiar.report import compare, results_table, write_comparison, write_page
 
 A, B = [0.1, 0.2, 0.1, 0.3, 0.1, 0.2, 0.2, 0.1], [0.2, 0.3, 0.3, 0.25, 0.2, 0.2, 0.4, 0.15]
 
@@ -105,7 +105,8 @@ def test_ablations_are_named_by_their_differing_parameters(bench, protocol, runs
     assert "bins" not in rows[0] and rows[0]["p"] == ""
     assert [float(row["Diff."]) for row in rows[1:]] == pytest.approx([-10, 5])
     # Both win or lose all 8 meetings, and Holm doubles the p-value of two such tests.
-    assert [float(row["p"]) for row in rows[1:]] == pytest.approx([2 * 2 / 2**8] * 2)
+    assert [float(row["p"]) for row in rows[1:]] == pytest.approx([2 / 2**8] * 2)
+    assert [float(row["Holm p"]) for row in rows[1:]] == pytest.approx([2 * 2 / 2**8] * 2)
 
 
 def test_the_baseline_comes_first_and_the_suffix_picks_the_format(bench, protocol, tmp_path):
@@ -126,16 +127,45 @@ def test_a_mistyped_dataset_is_named(bench, protocol):
     assert "Did you mean 'talks'?" in bench("table", "--dataset", "talk", code=1).stderr
 
 
-def test_five_meetings_all_won_are_no_tie(tmp_path, runs):
+def test_five_meetings_can_decide_nothing(tmp_path, runs):
     protocol = write_corpus(tmp_path / "five", meetings=5)
     enter(runs, protocol, "good", 0.1)
     enter(runs, protocol, "bad", 0.9)
-    assert compare(Store(runs), "bad", "good").verdict.startswith("good wins every meeting")
+    assert compare(Store(runs), "bad", "good").verdict.startswith("Undecided: good leads")
 
 
-def test_an_interval_that_disagrees_with_the_test_is_explained(protocol, runs):
+def test_a_pair_has_one_interval_and_p_whoever_else_is_in_the_table(protocol, runs):
     enter(runs, protocol, "c", np.add(A, [0.01] * 7 + [0.6]))
-    pair = compare(Store(runs), "c", "a")
-    assert pair.test.interval[0] < 0 and pair.test.p_value < 0.01
-    assert "follow the test" in write_comparison(pair, runs / "pair.html").read_text("utf-8")
-    assert not compare(Store(runs), "a", "a").discord
+    test = compare(Store(runs), "c", "a").test
+    assert test.interval[0] > 0 and test.p_value < 0.01
+    for names in "ac", "abc":
+        row = list(csv.DictReader(results_table(Store(runs), names).export("csv").splitlines()))[-1]
+        found = [float(row[key]) for key in ("Its interval low", "Its interval high", "p")]
+        assert found == pytest.approx([*test.interval, test.p_value])
+
+
+def test_on_a_der_protocol_the_timeline_counts_errors_as_der_does(protocol, runs):
+    swap = {"Ana": "Ben", "Ben": "Ana"}
+    outputs = {
+        e.id: Turns([(a, b, swap[who]) for a, b, who in e.reference]) for e in protocol.tests
+    }
+    enter(runs, protocol, "swapped", outputs=outputs)
+    pair = compare(Store(runs), "swapped", "a")
+    assert pair.wins["a"] == 8 and {each.a for each in pair.disagreements} == {0}
+    assert "Ben is where Ana is listed" in pair.warnings[0]
+
+
+def test_no_file_gets_another_formats_contents(bench, protocol, runs, tmp_path):
+    paper = tmp_path / "paper.tex"
+    paper.write_text("mine")
+    assert ".html" in bench("compare", "a", "b", "-o", paper, code=1).stderr
+    table = results_table(Store(runs), ["a"])
+    for write in (
+        lambda: table.save(paper, "csv"),
+        lambda: write_page(paper, "Title", [table]),
+        lambda: write_comparison(compare(Store(runs), "a", "b"), paper),
+    ):
+        with pytest.raises(InputError, match="end its name in"):
+            write()
+    assert paper.read_text() == "mine"
+    assert table.save(tmp_path / "table.txt", "csv").read_text().startswith("System,")

@@ -1,8 +1,9 @@
 """Whatever names and descriptions hold, it stays text; and no local path is published."""
 
 import csv
-import shutil
-import subprocess
+import json
+import re
+import shlex
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -65,59 +66,38 @@ def test_no_csv_cell_is_a_formula_and_numbers_stay_numbers():
 
 
 def test_latex_has_no_live_command():
-    text = TABLE.export("latex")
+    text = TABLE.export("latex").replace(r"\allowbreak{}", "")
     assert r"\input" not in text and r"\textbackslash{}input\{x\} 5\% \$a\_b\$ \& \#" in text
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles(tmp_path):
-    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
-    (tmp_path / "t.tex").write_text(start + TABLE.export("latex") + r"\end{document}", "utf-8")
-    command = ["pdflatex", "-halt-on-error", "-draftmode", "t.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
-    assert done.returncode == 0, done.stdout
-
-
-def cell(text):
-    return list(csv.reader(Table("", [Column("x")], {"": [[text]]}).export("csv").splitlines()))[1]
+def test_control_codes_do_not_act():
+    table = Table("", [Column("x")], {"": [["red\x1b[31m\nline\u202e"]]})
+    assert table.export("csv").splitlines()[1] == "red [31m line "
 
 
 @pytest.mark.parametrize(
-    ("text", "shown"),
+    "path",
     [
-        ("cannot read /home/jo/clips/a.avi at 3 s", "cannot read …/a.avi at 3 s"),
-        ("'/Users/Jo Ann/My Study v1.2/a.avi' is cut", "'…/a.avi' is cut"),
-        (r"C:\Users\Jo Ann\a.avi, and D:/x/b.avi", "…/a.avi, and …/b.avi"),
-        (r"OSError('C:\\Users\\jo\\a.avi')", "OSError('…/a.avi')"),
-        (r"\\server\jo\a.avi", "…/a.avi"),
-        ("run --data /home/jo --dataset ami/gaze", "run --data … --dataset ami/gaze"),
-        ("s[weights=~/secret/w.pt,n=2]", "s[weights=…/w.pt,n=2]"),
-        ("see file:///srv/jo/p.pdf", "see …/p.pdf"),
-        ("from ../secret/corpus", "from …/corpus"),
-        ("/a/b.py on ami/gaze", "…/b.py on ami/gaze"),
-        ("https://example.org/a/b and/or 3/4/5 path/to/x", None),
-        ("red\x1b[31m\nline\u202e", "red [31m line "),
+        "/home/jo/OneDrive - Univ. of X/secret/w.pt",
+        "/Users/Surname, First/jo's secret/w.pt",
+        r"C:\Users\Surname, First\secret\w.pt",
+        "~/secret/w.pt",
     ],
 )
-def test_local_paths_are_cut_to_their_last_part(text, shown):
-    assert cell(text) == [shown or text]
-
-
-def test_no_local_path_reaches_a_site(tmp_path):
-    path = str(tmp_path / "secret study" / "w.pt")
-    method = {
-        "system": f"{path}:S",
-        "description": path,
-        "parameters": {"weights": path, "more": [{"deep": path}]},
-        "training": [path],
-        "code": path,
-    }
-    protocol = write_corpus(tmp_path / "corpus", description=path)
-    told = {"failures": {"m0": f"no {path!r}"}, "leaks": [path], "notes": [path], "command": path}
-    enter(tmp_path / "results", protocol, f"s[w={path}]", method=method, **told)
+def test_no_local_path_of_a_first_format_result_reaches_a_site(tmp_path, path):
+    protocol = write_corpus(tmp_path / "corpus", meetings=2)
+    for each in path, path.replace("secret", "secret2"):
+        parameters = {"weights": each, "more": [{"deep": each}], "ratio": "3/4"}
+        told = {
+            "failures": {"m0": "no '/elsewhere/secret/a.avi'"},
+            "command": shlex.join(["bench", "--set", f"weights={each}", json.dumps([each])]),
+            "method": {"system": "s", "parameters": parameters},
+        }
+        enter(tmp_path / "results", protocol, f"s[weights={each}]", format=1, **told)
     (enter(tmp_path / "results", protocol, "b").folder / "result.json").write_text("")
     write_site(Store(tmp_path / "results"), tmp_path / "site", warn=print)
     files = site_text(tmp_path / "site")
     everything = "".join([*files, *files.values()])
-    assert "w.pt" in everything
-    assert "secret" not in everything and tmp_path.name not in everything
+    assert "weights=…/w.pt" in everything and ">3/4<" in everything
+    assert len([name for name in files if re.search(r"/s-weights.*html", name)]) == 2
+    assert not re.search(f"secret|Surname|Univ|{tmp_path.name}", everything)

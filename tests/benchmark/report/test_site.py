@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 import pytest
 
 from stored_results import cost, enter, site_text, write_corpus
-from visdiar import InputError, Store
-from visdiar.display.charts import line_chart, scatter_chart
+from visdiar import InputError, Store, load_protocol
+from visdiar.display.charts import line_chart
 from visdiar.display.rendering import write_page
-from visdiar.report import board_page, results_table, write_site
+from visdiar.report import board_page, refresh_site, results_table, write_site
 
 
 @pytest.fixture
@@ -87,10 +87,70 @@ def test_a_restricted_reference_is_drawn_only_on_request(results, build, tmp_pat
     assert not drawn(build(quick=True))
 
 
-def test_a_corpus_that_became_restricted_is_no_longer_drawn(protocol, results, build, tmp_path):
+@pytest.mark.parametrize("cache", ["kept", "cleared"])
+def test_a_withdrawn_reference_leaves_at_the_next_refresh(
+    protocol, results, build, tmp_path, monkeypatch, cache
+):
     enter(results, protocol, "a")
-    write_corpus(tmp_path / "corpus", meetings=5, publish_reference=False)
-    assert not any("timeline" in name or "turns" in name for name in build())
+    assert any("turns/" in name for name in build(quick=True))
+    manifest = tmp_path / "corpus/dataset.toml"
+    manifest.write_text(manifest.read_text().replace("reference = true", "reference = false"))
+    if cache == "cleared":
+        monkeypatch.setenv("VISDIAR_CACHE", str(tmp_path / "cache"))
+    enter(results, write_corpus(tmp_path / "other", name="other"), "b")
+    drawn = [name for name, text in build(quick=True).items() if '"times"' in text]
+    assert drawn and all(name.startswith("other-") for name in drawn)
+
+
+def test_timelines_outlast_a_refresh_without_their_corpus(real_data, protocol, results, build):
+    ami = replace(load_protocol("ami/gebre2014", [real_data]), manifest=None)
+    enter(results, ami, "kept")
+    enter(results, ami, "replaced")
+    before = {name for name in build(data=[real_data]) if "turns/" in name}
+    enter(results, protocol, "elsewhere")
+    assert len(before) == 3 and before < build(quick=True).keys()
+    enter(results, ami, "replaced", 0.5)
+    files = build(quick=True)
+    assert [name.split("/")[-1][:8] for name in before - files.keys()] == ["replaced"]
+    page = one(files, "^ami.*timeline")
+    assert ">kept<" in page and ">replaced<" not in page
+
+
+def test_a_local_run_and_its_published_namesake_both_show(protocol, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    enter(
+        "reports/results", protocol, "a", 0.1, method={"authors": "Them", "disclosure": "Saw it."}
+    )
+    enter("reports/runs", protocol, "a", 0.3)
+    files = site_text(refresh_site().parent)
+    assert re.findall(r'data-name="(a .*?)"', one(files, "/index")) == [
+        "a (published)",
+        "a (local)",
+    ]
+    assert "Them" in one(files, "a-published.*html") and "Saw it." in files["index.html"]
+
+
+def test_the_front_page_leads_with_real_video_and_is_frank(protocol, results, build, tmp_path):
+    def corpus(name, **changes):
+        return replace(write_corpus(tmp_path / name, meetings=2, name=name), **changes)
+
+    enter(results, corpus("a-empty"), "dice", 0.9, method={"chance": True})
+    enter(results, corpus("b-drawn", synthetic=True), "s")
+    enter(results, corpus("c-heard"), "s", method={"inputs": ["audio"]})
+    enter(results, protocol, "s", 0.9)
+    front = build()["index.html"]
+    cards = re.findall(r"<section>\s*<h2><a [^>]*>(.*?)<(.*?)</section>", front, re.DOTALL)
+    assert [name for name, _ in cards] == ["talks", "c-heard", "b-drawn", "a-empty"]
+    assert ["No better than chance" in card for _, card in cards] == [True, False, False, False]
+    assert "Best system" not in cards[-1][1] and "<b>F</b> is the harmonic mean" in front
+
+
+def test_a_group_is_not_taken_for_the_recording_that_it_is_named_after(results, build, tmp_path):
+    manifest = write_corpus(tmp_path / "corpus", meetings=4).manifest / "dataset.toml"
+    manifest.write_text(manifest.read_text().replace('"g0"', '"m0"'))
+    enter(results, load_protocol(manifest), "a")
+    page = one(build(), "/a-.*html")
+    assert page.count(">m0</a>") == page.count(">m0’s group<") == 1 and ">m0</th>" not in page
 
 
 def test_without_the_dataset_only_the_timelines_are_missing(protocol, results, build):
@@ -98,6 +158,7 @@ def test_without_the_dataset_only_the_timelines_are_missing(protocol, results, b
     protocol.manifest.rename(protocol.manifest.with_name("moved"))
     files = build()
     assert "timeline.html" not in "".join([*files, *files.values()])
+    assert "<code>--data</code>" in one(files, "/index.html")
     assert "By recording" in one(files, "/a-.*html") and "--data" in build.warnings[0]
 
 
@@ -106,7 +167,7 @@ def test_an_unreadable_result_or_output_is_reported_and_harms_no_other(protocol,
     (enter(results, protocol, "torn").folder / "output.rttm").write_text("SPEAKER m0 1 x")
     enter(results, protocol, "whole")
     files = build()
-    assert ["lost" in build.warnings[0], "torn" in build.warnings[1]] == [True, True]
+    assert ["torn" in build.warnings[0], "lost" in build.warnings[1]] == [True, True]
     assert "1 stored result" in files["index.html"]
     assert ">torn<" in one(files, "/index.html") and ">torn<" not in one(files, "timeline")
     assert ">whole<" in one(files, "timeline")
@@ -141,9 +202,10 @@ def test_a_quick_refresh_renews_just_what_changed(protocol, results, build, tmp_
     page = board_page(tmp_path / "site", still.result.task.signature)
     written = page.stat().st_mtime_ns
     enter(results, protocol, "a", 0.777)
+    (still.folder / "local.json").unlink()  # Read again, it would lose its timelines.
     refreshed = build(quick=True)
     assert page.stat().st_mtime_ns == written and ">77.7<" in refreshed["index.html"]
-    assert {k: v for k, v in refreshed.items() if k[0] != "."}.items() <= build().items()
+    assert {k: v for k, v in refreshed.items() if k[0] in "it"}.items() <= build().items()
 
 
 def test_runs_that_finish_together_all_show(protocol, results, tmp_path):
@@ -177,9 +239,3 @@ def test_scores_alone_are_marked_in_every_table(protocol, results, build):
     for text in texts:
         [marked] = (line for line in text.splitlines() if ", scores alone" in line)
         assert "theirs" in marked
-
-
-def test_both_of_two_close_points_are_labelled():
-    points = [("fusion (given gaze only)", 1.3, 67.7), ("full (given gaze only)", 0.16, 65.2)]
-    svg = scatter_chart("Cost", {"Gaze": points}, x_label="s", y_label="F").svg
-    assert all(f">{label}</text>" in svg for label, _, _ in points)

@@ -1,5 +1,6 @@
-"""Who is ranked against whom, and who shares a rank."""
+"""Who is ranked against whom, and how sure the ranks are."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -41,29 +42,42 @@ def test_each_kind_of_input_is_ranked_within_itself(add):
         "gaze": ("gaze",),
         "microphone": ("audio",),
         "headsets": ("headsets",),
+        "mix": ("mix",),
         "both": ("video", "audio"),
     }
     results = [
-        add(name, 0.6 - 0.1 * i, method={"inputs": used})
+        add(name, 0.7 - 0.1 * i, method={"inputs": used})
         for i, (name, used) in enumerate(inputs.items())
     ]
     assert ranks(results) == dict.fromkeys(inputs, 1) | {"closeups": 2}
     groups = leaderboard(results).groups
     assert [row.label for row in groups[0].rows] == ["room", "closeups"]
     references = {each.rows[0].label for each in groups if "not ranked against" in each.remark}
-    assert references == {"microphone", "headsets", "both"}
+    assert references == {"microphone", "headsets", "mix", "both"}
 
 
-def test_ranks_are_shared_where_the_test_cannot_separate(add):
+def test_rows_rank_together_only_if_told_the_same(add):
+    found = {"told": "nothing", "finder": "hawk", "pretrained": ["AVA"]}
+    results = [add("seated", 0.1), add("open", 0.3, method=found), add("other", 0.2)]
+    assert ranks(results) == {"open": 1, "seated": 1, "other": 2}
+    text = printed(leaderboard_table(results))
+    for said in "Video, told nothing", "open: faces found by hawk.", "open: pretrained on AVA.":
+        assert said in text
+    assert "Every system: told the people." in printed(leaderboard_table(results[::2]))
+
+
+def test_the_rank_is_the_place_and_the_range_is_what_tests_leave_open(add):
     results = [add("a", [0.1, 0.2] * 5), add("b", [0.21, 0.1] * 5), add("c", 0.5)]
-    assert ranks(results) == {"a": 1, "b": 1, "c": 3}
+    found = [(row.rank, row.places) for row in leaderboard(results).ranked]
+    assert found == [(1, (1, 2)), (2, (1, 2)), (3, (3, 3))]
+    assert re.search(r"\n +2 +1–2 +b ", printed(leaderboard_table(results)))
 
 
 def test_many_results_on_few_meetings_still_get_ranks(add, tmp_path):
     few = write_corpus(tmp_path / "few", meetings=6)
     results = [add(f"s{i}", 0.05 * (i + 1), few) for i in range(12)]
     assert list(ranks(results).values()) == list(range(1, 13))
-    assert "wins every meeting" in " ".join(leaderboard_table(results).notes)
+    assert "correct" in " ".join(leaderboard_table(results).notes)
 
 
 def test_under_five_meetings_the_order_is_marked_untested(add, tmp_path):
@@ -106,7 +120,7 @@ def test_chance_floor_and_quoted_rows_stand_apart(add):
     sections = {s.title: [row.label for row in s.rows] for s in leaderboard(results).sections}
     assert sections == {
         "Video": ["a"],
-        "Chance": ["dice", "one-person"],
+        "Chance": ["dice", "best single person"],
         "Floor": ["best one-at-a-time"],
         "Quoted from a paper": ["Theirs"],
     }
@@ -126,13 +140,14 @@ def test_a_narrow_terminal_folds_names_and_never_cuts_a_figure(add, width):
     assert "12.3  [12.3, 12.3]" in text and "[red]a" in text and "…" not in text
 
 
-def test_the_two_diart_latencies_share_a_rank_on_ami(real_data, tmp_path):
+def test_the_two_diart_latencies_cannot_be_told_apart_on_ami(real_data, tmp_path):
     protocol = visdiar.load_protocol("ami/standard", [real_data])
     method = {"inputs": ("audio",), "named": False}
-    found = ranks(
+    board = leaderboard(
         enter(tmp_path, protocol, f.stem, outputs=read_turns(f), kept=False, method=method).result
         for f in (real_data / "outputs").glob("*.rttm")
     )
-    assert len(found) == 7
-    assert 1 == found["pyannote-3.1-headset"] < found["diart-4s"] == found["diart-5s"]
-    assert found["diart-5s"] < found["diart-1s"]
+    rows = {row.label: row for row in board.ranked}
+    assert [row.rank for row in board.ranked] == list(range(1, 8))
+    assert rows["diart-4s"].places[0] <= rows["diart-5s"].rank <= rows["diart-4s"].places[1]
+    assert rows["diart-1s"].places == (7, 7)

@@ -26,9 +26,12 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Compare two results: difference, interval, p-value, wins, and where they disagree."""
+    from ...display.rendering import require_html
     from ...report import compare, comparison_tables, write_comparison
     from ...results.store import Store
 
+    if output:
+        require_html(output)
     store = Store(results)
     pair = compare(store, a, b, dataset=dataset, data=data or ())
     for warning in (*store.problems.values(), *pair.warnings):

@@ -1,12 +1,16 @@
 """`bench report`"""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .. import options
-from ..terminal import warn
+from ..terminal import complain, console, warn
+
+if TYPE_CHECKING:
+    from ...results.result import Result
 
 
 def command(
@@ -26,15 +30,35 @@ def command(
     ] = False,
 ) -> None:
     """Write the static site: leaderboards, a page per result, and timelines."""
-    from ...report import write_site
-    from ...results.store import SITE, Store
+    from ...report import site_of, write_site
+    from ...results.store import Store
 
     front = write_site(
         Store(results),
-        output or (results / "site" if results else SITE),
+        output or site_of(results),
         data=data or (),
         video=video,
         show_restricted=show_restricted,
         warn=warn,
+        progress=complain,
     )
     typer.echo(front.resolve())
+
+
+def show(
+    done: "Iterable[Result]",
+    results: Path | None,
+    data: Iterable[Path],
+    quiet: bool,
+    tables: bool = True,
+) -> None:
+    """After new results, print their leaderboards and refresh the site. `quiet` spares stdout."""
+    from ...report import board_page, leaderboard_table, refresh_site
+    from ...results.store import Store
+
+    signatures = list(dict.fromkeys(each.task.signature for each in done))
+    for signature in signatures if tables and not quiet else ():
+        console().print(leaderboard_table(Store(results).entries(signature)))
+    site = refresh_site(results, data, warn).parent
+    for signature in signatures:
+        typer.echo(f"Leaderboard: {board_page(site, signature).resolve()}", err=quiet)

@@ -6,6 +6,7 @@ import typer
 
 from .. import options
 from ..terminal import complain, console, print_json
+from .report import show
 from .run import FAILED, NOTHING_TO_RUN
 
 
@@ -26,6 +27,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run every row of a paper's table, and show it beside the published figures."""
+    from ...report import site_of
     from ...reproduction import reproduce
     from ...results.store import RUNS
     from ...running import NotRun
@@ -47,6 +49,10 @@ def command(
     else:
         for table in done.tables():
             console().print(table)
+    if done.results:
+        page = done.write(site_of(results))
+        show(done.results, results, data or (), tables=False, quiet=as_json)
+        typer.echo(f"Page and exports: {page.resolve()}", err=as_json)
 
     faults = [each.reason for _, each in done.rows if isinstance(each, NotRun) and not each.skipped]
     faults += [why for result in done.results for why in result.failures.values()]

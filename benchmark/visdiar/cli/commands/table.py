@@ -25,16 +25,36 @@ def command(
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write a file.")] = None,
     dataset: Annotated[
-        str | None, typer.Option("--dataset", "-d", help="Its protocol, folder or signature.")
+        list[str] | None,
+        typer.Option(
+            "--dataset",
+            "-d",
+            help="A protocol, folder or signature; repeatable.",
+        ),
+    ] = None,
+    columns: Annotated[
+        str,
+        typer.Option(metavar="der,f", help="The rates to show, with commas.", show_default=False),
+    ] = "",
+    mean_over: Annotated[
+        str | None,
+        typer.Option(metavar="PARAMETER", help="Show mean ± SD over a parameter, such as seed."),
     ] = None,
     results: options.Results = None,
 ) -> None:
-    """Put chosen results against a baseline, in the terminal or for a paper."""
+    """Tabulate results against a baseline, or systems by datasets, as for a paper."""
     from ...report import results_table
     from ...results.store import Store
 
     store = Store(results)
-    table = results_table(store, names or (), baseline=baseline, dataset=dataset)
+    table = results_table(
+        store,
+        names or (),
+        baseline=baseline,
+        dataset=dataset,
+        columns=columns.replace(",", " ").split(),
+        mean_over=mean_over,
+    )
     for problem in store.problems.values():
         warn(problem)
     if output:

@@ -1,7 +1,7 @@
 // Drawing a timeline. A lane is one person's sorted, disjoint stretches, each of one kind.
 const KINDS = ["correct", "miss", "false_alarm", "confusion", "soft", "rule"];
 const [CORRECT, MISS, FALSE_ALARM, CONFUSION, REFERENCE, UNSCORED] = KINDS.keys();
-const LANE = 20, HEADING = 28, AXIS = 24, OVERVIEW = 30;
+const LANE = 20, HEADING = 28, LINE = 14, AXIS = 24, OVERVIEW = 30;
 
 const numbers = (text) => new Float32Array(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
 
@@ -77,7 +77,7 @@ function prepare(canvas, height) {
   const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   canvas.style.height = `${height}px`;
-  const pen = canvas.getContext("2d"), colours = {}, family = style.fontFamily;
+  const pen = canvas.getContext("2d"), colours = {};
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
   pen.clearRect(0, 0, width, height);
   pen.textBaseline = "middle";
@@ -86,14 +86,26 @@ function prepare(canvas, height) {
     pen.fillStyle = colour(name);
     pen.fillRect(...place);
   };
-  const write = (text, name, x, y, room, weight = 400) => {
-    pen.font = `${weight} 12px ${family}`;
+  const write = (text, name, x, y, weight = 400) => {
+    pen.font = font(canvas, weight);
     pen.fillStyle = colour(name);
-    text = text.slice(0, 200);
-    while (text.length > 1 && pen.measureText(text).width > room) text = `${text.slice(0, -2)}…`;
     pen.fillText(text, x, y);
   };
   return { pen, colour, box, write, width, left: gutter(canvas) };
+}
+
+const font = (canvas, weight) => `${weight} 12px ${getComputedStyle(canvas).fontFamily}`;
+
+/** A name in lines of at most `room` pixels. Cutting it short could make two names the same. */
+function folded(canvas, text, room, weight = 400) {
+  const pen = canvas.getContext("2d"), lines = [""];
+  pen.font = font(canvas, weight);
+  if (pen.measureText(text).width <= room) return [text];
+  for (const letter of text.slice(0, 300)) {
+    if (pen.measureText(lines.at(-1) + letter).width > room) lines.push("");
+    lines[lines.length - 1] += letter;
+  }
+  return lines;
 }
 
 const gutter = (canvas) => (canvas.clientWidth < 600 ? 64 : 110);
@@ -119,7 +131,19 @@ function strip(lane, from, to, columns, colours) {
 }
 
 function drawLanes(canvas, { tracks, scored, from, to, cursor }) {
-  const height = tracks.reduce((sum, track) => sum + HEADING + LANE * track.lanes.length, AXIS);
+  const texts = [], tops = [];
+  let height = AXIS;
+  const place = (lines, least, ...style) => {
+    lines.forEach((line, i) => texts.push([line, height + least - LANE / 2 + i * LINE, ...style]));
+    height += least + (lines.length - 1) * LINE;
+  };
+  for (const track of tracks) {
+    place(folded(canvas, track.name, canvas.clientWidth, 700), HEADING, "ink", 700);
+    for (const lane of track.lanes) {
+      tops.push(height + 2);
+      place(folded(canvas, lane.name, gutter(canvas) - 6), LANE, "soft");
+    }
+  }
   const { pen, colour, box, write, width, left } = prepare(canvas, height);
   const across = width - left, x = (time) => left + ((time - from) / (to - from)) * across;
   const columns = Math.round(across * devicePixelRatio);
@@ -131,21 +155,12 @@ function drawLanes(canvas, { tracks, scored, from, to, cursor }) {
   for (let i = Math.ceil(from / step); i * step < to; i++) {
     const at = Math.round(x(i * step));
     box("rule", at, 4, 1, height);
-    if (at + 44 < width) write(clock(i * step, step < 1 ? 1 : 0), "soft", at + 4, 11, 60);
+    if (at + 44 < width) write(clock(i * step, step < 1 ? 1 : 0), "soft", at + 4, 11);
   }
 
-  const rows = [strip(scored, from, to, columns, wash)], tops = [];
-  let y = AXIS;
-  for (const track of tracks) {
-    write(track.name, "ink", 0, y + HEADING / 2 + 2, width, 700);
-    y += HEADING;
-    for (const lane of track.lanes) {
-      write(lane.name, "soft", 0, y + LANE / 2, left - 6);
-      rows.push(strip(lane, from, to, columns, colours));
-      tops.push(y + 2);
-      y += LANE;
-    }
-  }
+  for (const [line, y, name, weight] of texts) write(line, name, 0, y, weight);
+  const lanes = tracks.flatMap((track) => track.lanes.map((lane) => strip(lane, from, to, columns, colours)));
+  const rows = [strip(scored, from, to, columns, wash), ...lanes];
   const sheet = new OffscreenCanvas(columns, rows.length), sheetPen = sheet.getContext("2d");
   rows.forEach((row, i) => sheetPen.putImageData(row, 0, i));
   pen.imageSmoothingEnabled = false;
@@ -164,7 +179,7 @@ function drawOverview(canvas, { tracks, start, end, from, to }) {
   const sum = (shares, x) => shares.subarray(x * KINDS.length, (x + 1) * KINDS.length).reduce((a, b) => a + b);
   const most = Math.max(0.01, ...errors.flatMap((shares) => Array.from({ length: columns }, (_, x) => sum(shares, x))));
   errors.forEach((shares, i) => {
-    write(systems[i].name, "soft", 0, OVERVIEW * (i + 0.7), left - 6);
+    write(systems.length > 1 ? `Errors ${"AB"[i]}` : "Errors", "soft", 0, OVERVIEW * (i + 0.7));
     box("rule", left, OVERVIEW * (i + 1), across, 1);
     for (let x = 0; x < columns; x++) {
       let y = OVERVIEW * (i + 1);

@@ -1,7 +1,9 @@
 "use strict";
-// Sorting and filtering. Rows move within their section only, so groups never mix.
+// Sorting and filtering. Rows move within their section only, so groups never mix. The browser's
+// history keeps both, so that Back returns to the table as it was left.
 {
   const rowsOf = (section) => [...section.querySelectorAll("tr:not(.heading)")];
+  const remember = (changes) => history.replaceState({ ...history.state, ...changes }, "");
 
   const sortKey = (cell, isText) => {
     const text = (cell.dataset.value ?? cell.textContent).trim();
@@ -10,52 +12,66 @@
     return Number.isNaN(number) ? null : number;
   };
 
-  const sortBy = (table, header) => {
-    const first = header.dataset.first ?? "ascending";
-    const opposite = first === "ascending" ? "descending" : "ascending";
-    const order = header.getAttribute("aria-sort") === first ? opposite : first;
-    for (const each of header.parentNode.cells) each.removeAttribute("aria-sort");
-    header.setAttribute("aria-sort", order);
+  document.querySelectorAll(".sortable").forEach((table, number) => {
+    const headers = [...table.tHead.rows[0].cells], first = [...table.tBodies].map(rowsOf);
 
-    const isText = header.classList.contains("text");
-    const sign = order === "ascending" ? 1 : -1;
-    const compare = ([a], [b]) => {
-      if (a === null || b === null) return (a === null) - (b === null);
-      return sign * (isText ? a.localeCompare(b, "en", { numeric: true }) : a - b);
+    const sortBy = (column, order) => {
+      for (const each of headers) each.removeAttribute("aria-sort");
+      headers[column].setAttribute("aria-sort", order);
+      const isText = headers[column].matches(".text"), isRank = headers[column].matches(".rank");
+      const sign = order === "ascending" ? 1 : -1;
+      const compare = ([a], [b]) => {
+        if (a === null || b === null) return (a === null) - (b === null);
+        return sign * (isText ? a.localeCompare(b, "en", { numeric: true }) : a - b);
+      };
+      first.forEach((rows, i) => {
+        const keyed = rows.map((row, place) => [isRank ? place : sortKey(row.cells[column], isText), row]);
+        table.tBodies[i].append(...keyed.sort(compare).map(([, row]) => row));
+      });
     };
-    for (const section of table.tBodies) {
-      const keyed = rowsOf(section).map((row) => [sortKey(row.cells[header.cellIndex], isText), row]);
-      section.append(...keyed.sort(compare).map(([, row]) => row));
-    }
-  };
 
-  for (const header of document.querySelectorAll(".sortable thead th:not(.fixed)")) {
-    const button = document.createElement("button");
-    button.append(...header.childNodes);
-    header.append(button);
-    button.addEventListener("click", () => sortBy(header.closest("table"), header));
-  }
+    for (const header of headers.filter((each) => !each.matches(".fixed"))) {
+      const button = document.createElement("button");
+      button.append(...header.childNodes);
+      header.append(button);
+      button.addEventListener("click", () => {
+        const usual = header.dataset.first ?? "ascending";
+        const again = header.getAttribute("aria-sort") === usual && !header.matches(".rank");
+        const choice = [header.cellIndex, again ? { ascending: "descending", descending: "ascending" }[usual] : usual];
+        sortBy(...choice);
+        remember({ [`table${number}`]: choice });
+      });
+    }
+    const remembered = history.state?.[`table${number}`];
+    if (headers[remembered?.[0]]) sortBy(...remembered);
+  });
 
   const filters = document.getElementById("filters");
-  const filter = () => {
-    const { inputs, online, search } = filters.elements;
-    const wanted = (row) =>
-      (!inputs.value || row.dataset.group === inputs.value) &&
-      (!online.checked || "online" in row.dataset) &&
-      row.cells[1].textContent.toLowerCase().includes(search.value.trim().toLowerCase());
-    const systems = [...document.querySelectorAll(".board tr[data-group]")];
-    for (const row of systems) row.hidden = !wanted(row);
-    for (const section of document.querySelectorAll(".board tbody")) {
-      section.hidden = rowsOf(section).every((row) => row.hidden);
-    }
-    const shown = systems.filter((row) => !row.hidden).length;
-    filters.elements.count.value = shown < systems.length ? `${shown} of ${systems.length} shown` : "";
-  };
   if (filters) {
+    const { inputs, online, search, count } = filters.elements;
+    const sections = [...document.querySelector(".board").tBodies], rows = sections.flatMap(rowsOf);
+    const filter = () => {
+      for (const row of rows) {
+        const { group, name } = row.dataset;
+        const fits = (!inputs.value || group === inputs.value) && (!online.checked || "online" in row.dataset);
+        // Chance and quoted rows belong to no group, and stay for comparison.
+        row.hidden = !((fits || !group) && name.toLowerCase().includes(search.value.trim().toLowerCase()));
+      }
+      for (const section of sections) section.hidden = rowsOf(section).every((row) => row.hidden);
+      const shown = rows.filter((row) => !row.hidden).length;
+      count.value = shown < rows.length ? `${shown} of ${rows.length} rows` : "";
+    };
+    const restore = () => {
+      [inputs.value, online.checked, search.value] = history.state?.filters ?? ["", false, ""];
+      filter();
+    };
     filters.hidden = false;
-    filters.addEventListener("input", filter);
+    filters.addEventListener("input", () => {
+      filter();
+      remember({ filters: [inputs.value, online.checked, search.value] });
+    });
     filters.addEventListener("submit", (event) => event.preventDefault());
-    addEventListener("pageshow", filter);
+    addEventListener("pageshow", restore);
   }
 
   addEventListener("beforeprint", () => {

@@ -5,44 +5,63 @@ const controls = figure.querySelector("form").elements;
 const readout = document.getElementById("readout");
 const video = figure.querySelector("video");
 const SHORTEST = 1, NOBODY = unpack({ times: "" });
-let view = null, stretch = -1, drawing = false;
+let view = null, stretch = -1, drawing = false, opened = 0;
 
-/** A system's data by recording. Pages on disk may not fetch, but they may load a script. */
-function load(key) {
-  return (timelines[key] ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: `turns/${key}.js` });
-    script.onload = () => resolve(timelines[key]);
-    script.onerror = () => reject(new Error(`The file turns/${key}.js is missing.`));
+/** One recording's part of some data. Pages on disk may not fetch, but they may load a script. */
+async function load(source, index) {
+  const file = `${source}-${Math.floor(index / PER_FILE)}`;
+  timelines[file] ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: `${file}.js` });
+    script.onload = () => resolve(timelines[file]);
+    script.onerror = () => reject(new Error(`The file ${file}.js is missing.`));
     document.head.append(script);
-  }));
+  });
+  return (await timelines[file])[index % PER_FILE];
 }
 
 async function open() {
-  const index = controls.recording.selectedIndex, recording = recordings[index];
-  const chosen = () => [controls.a, controls.b].filter((each) => each.value).map((each) => each.selectedOptions[0]);
-  const options = chosen();
-  const systems = (await Promise.all(options.map((option) => load(option.value)))).map((all) => all[index]);
-  const stale = index !== controls.recording.selectedIndex || `${options.map((o) => o.value)}` !== `${chosen().map((o) => o.value)}`;
-  if (stale) return;
+  const index = controls.recording.selectedIndex, film = controls.recording.selectedOptions[0].dataset.video;
+  const options = [controls.a, controls.b].filter((each) => each.value).map((each) => each.selectedOptions[0]);
+  const sources = [figure, ...options].map((each) => each.dataset.source), turn = ++opened;
+  const [recording, ...systems] = await Promise.all(sources.map((source) => load(source, index)));
+  if (turn !== opened) return;
 
-  const { start } = recording, end = Math.max(...systems.map((system) => system.end));
-  const place = view?.index === index && view.end === end ? view : { from: start, to: end, cursor: start };
+  const { start } = recording, end = Math.max(recording.end, ...systems.map((system) => system.end));
+  const whole = view?.index !== index || span() >= view.end - view.start - 1e-6;
+  const place = { ...(whole ? { from: start, to: end } : view), cursor: view?.index === index ? view.cursor : start };
   const people = recording.lanes.map((lane) => unpack(lane)), scored = unpack(recording.scored);
   const tracks = systems.map((system, i) => {
     const errors = system.errors.map((each, kind) => unpack(each, MISS + kind));
     const lanes = system.lanes.map((lane, j) => judged(unpack(lane), people[j] ?? NOBODY, scored, errors));
-    return { name: options[i].text, lanes, errors, overviews: {} };
+    return { name: (systems.length > 1 ? `${"AB"[i]}: ` : "") + options[i].text, lanes, errors, overviews: {} };
   });
   tracks.unshift({ name: "Reference", lanes: people });
   view = { ...place, index, start, end, tracks, scored, worst: systems[0].worst };
   stretch = -1;
+  controls.stretch.value = "";
   controls.worst.disabled = !view.worst.length;
-  if (video) {
-    video.hidden = !recording.video;
-    if (!recording.video) video.pause();
-    else if (video.getAttribute("src") !== recording.video) video.src = recording.video;
-  }
-  redraw();
+  if (video) showFilm(film);
+  show(view.from);
+}
+
+function showFilm(film = "") {
+  video.hidden = controls.play.hidden = !film;
+  if (film === video.dataset.film) return;
+  video.dataset.film = film;
+  video.pause();
+  if (video.src.startsWith("blob:")) URL.revokeObjectURL(video.src);
+  if (film) video.src = film;
+}
+
+/** A server that sends only whole files, as Python's does, allows no seeking. A copy in memory does. */
+async function allowSeeking() {
+  const { film } = video.dataset, { seekable } = video;
+  if (video.src.startsWith("http") && !(seekable.length && seekable.end(0) > 0)) {
+    const copy = await (await fetch(film)).blob(), resume = !video.paused;
+    if (film !== video.dataset.film) return;
+    video.src = URL.createObjectURL(copy);
+    if (resume) play();
+  } else seek(view.cursor);
 }
 
 function redraw() {
@@ -88,16 +107,29 @@ function zoom(factor, about) {
   show(about - (about - view.from) * factor, span() * factor);
 }
 
-function follow(time) {
+// A video reports a time a little off the one it was sent to.
+const isInView = () => view.from - 0.01 <= view.cursor && view.cursor <= view.to + 0.01;
+const canSeek = () => video && !video.hidden && video.seekable.length && video.seekable.end(0) > 0;
+
+function follow(time, keepInView) {
   view.cursor = within(time, view.start, view.end);
-  // A video reports a time a little off the one it was sent to.
-  const outside = view.cursor < view.from - 0.01 || view.cursor > view.to + 0.01;
-  show(outside ? view.cursor - span() / 10 : view.from);
+  show(keepInView && !isInView() ? view.cursor - span() / 10 : view.from);
 }
 
 function seek(time) {
-  follow(time);
-  if (video && !video.hidden) video.currentTime = view.cursor - view.start;
+  follow(time, true);
+  if (canSeek()) video.currentTime = view.cursor - view.start;
+}
+
+// Playing is refused when a new file takes the place of the one that was asked to play.
+const play = () => video.play().catch(() => {});
+
+function visitWorst() {
+  if (!view.worst.length) return;
+  stretch = (stretch + 1) % view.worst.length;
+  const [from, to, seconds] = view.worst[stretch], which = `${stretch + 1} of ${view.worst.length}`;
+  controls.stretch.value = `Worst stretch ${which} (${view.tracks[1].name}): ${seconds.toFixed(1)} s of errors from ${clock(from)} to ${clock(to)}.`;
+  visit(from, to);
 }
 
 function visit(from, to) {
@@ -111,21 +143,23 @@ const actions = {
   earlier: () => show(view.from - span() / 2),
   later: () => show(view.from + span() / 2),
   whole: () => show(view.start, Infinity),
-  worst: () => view.worst.length && visit(...view.worst[(stretch = (stretch + 1) % view.worst.length)]),
+  worst: visitWorst,
+  play: () => video && !video.hidden && (video.paused ? play() : video.pause()),
 };
 const keys = {
-  "+": actions.in, "=": actions.in, "-": actions.out, 0: actions.whole, w: actions.worst,
+  "+": actions.in, "=": actions.in, "-": actions.out, 0: actions.whole, w: actions.worst, p: actions.play,
   PageUp: actions.earlier, PageDown: actions.later,
   ArrowLeft: () => seek(view.cursor - span() / 50),
   ArrowRight: () => seek(view.cursor + span() / 50),
   Home: () => seek(view.start),
   End: () => seek(view.end),
 };
-for (const [name, action] of Object.entries(actions)) controls[name].addEventListener("click", action);
-canvas.addEventListener("keydown", (event) => {
-  if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+for (const [name, action] of Object.entries(actions)) controls[name]?.addEventListener("click", action);
+figure.addEventListener("keydown", (event) => {
+  const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+  if (!action || event.target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  keys[event.key]();
+  action();
 });
 
 /** How far along the lanes a pointer is, from 0 to 1. */
@@ -134,8 +168,8 @@ const along = (event) =>
 
 canvas.addEventListener("wheel", (event) => {
   const sideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
-  // With nothing left to zoom out of, the wheel scrolls the page.
-  if (!sideways && event.deltaY > 0 && span() >= view.end - view.start - 1e-6) return;
+  // The wheel alone scrolls the page. A touchpad's pinch arrives as the wheel with Ctrl.
+  if (!sideways && !event.ctrlKey && !event.metaKey) return;
   event.preventDefault();
   if (sideways) show(view.from + (event.deltaX / canvas.clientWidth) * span());
   else zoom(Math.exp(event.deltaY / 300), view.from + within(along(event), 0, 1) * span());
@@ -168,10 +202,16 @@ for (const type of ["pointerdown", "pointermove"]) {
 }
 
 function playing() {
-  if (!video.hidden) follow(view.start + video.currentTime);
+  // The view follows the cursor off its edge, unless the reader has taken it elsewhere.
+  if (canSeek()) follow(view.start + video.currentTime, isInView() && !pointers.size);
   if (!video.paused) requestAnimationFrame(playing);
 }
-for (const type of ["play", "seeked"]) video?.addEventListener(type, playing);
+video?.addEventListener("play", playing);
+video?.addEventListener("click", actions.play);
+video?.addEventListener("loadedmetadata", () => allowSeeking().catch(complain));
+for (const type of ["play", "pause"]) {
+  video?.addEventListener(type, () => (controls.play.textContent = video.paused ? "Play" : "Pause"));
+}
 
 const CHOICES = ["recording", "a", "b"];
 const complain = (error) => (readout.textContent = error.message);
@@ -191,10 +231,14 @@ async function followAddress() {
 }
 
 figure.querySelector("form").addEventListener("change", () => {
-  history.replaceState(null, "", `#${new URLSearchParams(CHOICES.map((name) => [name, controls[name].value]))}`);
+  history.replaceState(history.state, "", `#${new URLSearchParams(CHOICES.map((name) => [name, controls[name].value]))}`);
   open().catch(complain);
 });
 addEventListener("hashchange", () => followAddress().catch(complain));
+addEventListener("click", ({ target }) => {
+  // A link to the address that the page already has changes no hash.
+  if (target.closest("a")?.href === location.href) followAddress().catch(complain);
+});
 addEventListener("resize", redraw);
 for (const query of ["(prefers-color-scheme: dark)", "print"]) {
   matchMedia(query).addEventListener("change", () => view && draw());

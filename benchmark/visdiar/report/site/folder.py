@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
@@ -15,10 +16,26 @@ from ...locations import replacing
 LEDGER, LOCK = ".visdiar-site.json", ".visdiar-site.lock"
 
 
+Files: TypeAlias = dict[str, str | Path | None]
+"""By its path, each file's text, the file to copy, or None to keep it as it is."""
+
+
+class Card(BaseModel):
+    """What the front page shows of a part, so that it needs to read no result."""
+
+    title: str
+    signature: str = ""
+    place: tuple[bool, ...] = ()
+    html: str = ""
+    of: str = ""
+    """The leaderboard to which the part belongs, if it is none itself."""
+
+
 class _Part(BaseModel):
     stamp: str = ""
     """A digest of what the files were made from; empty while they are being written."""
     files: set[str] = set()
+    card: Card | None = None
 
 
 class _Ledger(BaseModel):
@@ -37,7 +54,15 @@ class SiteFolder:
 
     def is_current(self, name: str, stamp: str) -> bool:
         part = self.ledger.parts.get(name, _Part())
-        return part.stamp == stamp and all((self.root / file).exists() for file in part.files)
+        return part.stamp == stamp and (self.root / name / "index.html").exists()
+
+    def files_of(self, name: str) -> set[str]:
+        """The files that a part has in the folder of its name, by their paths there."""
+        files = self.ledger.parts.get(name, _Part()).files
+        return {file.removeprefix(f"{name}/") for file in files if (self.root / file).exists()}
+
+    def cards(self) -> dict[str, Card]:
+        return {name: part.card for name, part in self.ledger.parts.items() if part.card}
 
     def require_free(self, name: str, files: Collection[str]) -> None:
         """Refuse if someone else's file lies where one of this part's belongs."""
@@ -48,8 +73,14 @@ class SiteFolder:
                 "write. Choose another folder, or move what is there."
             )
 
-    def write(self, name: str, files: Mapping[str, str | Path], stamp: str = "") -> None:
-        """Make a part of exactly these files, each from text or as a copy of another."""
+    def write(
+        self,
+        name: str,
+        files: Mapping[str, str | Path | None],
+        stamp: str = "",
+        card: Card | None = None,
+    ) -> None:
+        """Make a part of exactly these `Files`."""
         self.require_free(name, files)
         old = self.ledger.parts.get(name, _Part()).files
         # Entered first, so that the files of an interrupted build still count as the site's own.
@@ -58,11 +89,11 @@ class SiteFolder:
             if isinstance(content, Path):
                 with replacing(self.root / file) as scratch:
                     shutil.copyfile(content, scratch)
-            else:
+            elif content is not None:
                 write_text(self.root / file, content)
         for file in old - set(files):
             self._delete(file)
-        self._enter(name, _Part(stamp=stamp, files=set(files)))
+        self._enter(name, _Part(stamp=stamp, files=set(files), card=card))
 
     def keep_only(self, names: Collection[str]) -> None:
         """Remove every other part."""

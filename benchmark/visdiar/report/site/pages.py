@@ -1,20 +1,22 @@
 """The static site: a front page, and a folder of pages for each signature."""
 
-import hashlib
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from ...display import labels
 from ...display.rendering import render
 from ...errors import InputError
 from ...locations import data_roots
-from ...results.store import Entry, Store
-from ..standings import leaderboard
-from .board_pages import Choices, board_files, board_key, result_key
-from .folder import locked
+from ...results.store import SITE, Store
+from . import file_names
+from .board_pages import board_files, card
+from .file_names import board_key
+from .folder import Card, SiteFolder, locked
+from .stamps import remember_terms, stamp
+from .timeline_files import Choices
 
 FRONT = "index.html"
+REPRODUCTIONS = "reproductions"
 
 
 def write_site(
@@ -26,40 +28,57 @@ def write_site(
     show_restricted: bool = False,
     quick: bool = False,
     warn: Callable[[str], None] = warnings.warn,
+    progress: Callable[[str], None] = lambda step: None,
 ) -> Path:
     """Write the site of a store's results, and return its front page.
 
     Timelines need the datasets, which are sought in `data`. `video` adds films of the people to
-    them, and `show_restricted` draws them for restricted corpora too. `quick` leaves leaderboards
-    alone whose results have not changed. What has to be left out is told to `warn`.
+    them, and `show_restricted` draws them for restricted corpora too. `quick` reads and renews only
+    the leaderboards whose results or terms of publication have changed. What has to be left out is
+    told to `warn`, and each slow step to `progress`.
     """
-    choices = Choices(data_roots(data), video, show_restricted)
+    choices = Choices(data_roots(data), video, show_restricted, quick, warn, progress)
     with locked(Path(folder)) as site:
         # Read under the lock, so that the last of several runs to finish shows them all.
-        by_board: dict[str, list[Entry]] = {}
-        for entry in store.entries():
-            by_board.setdefault(board_key(entry.result.task.signature), []).append(entry)
-        for problem in store.problems.values():
+        stamps, problems, keys = store.stamps(), store.problems, []
+        if stamps:
+            site.require_free(FRONT, [FRONT])
+        for signature, results in stamps.items():
+            key = board_key(signature)
+            if not (quick and site.is_current(key, stamp(key, results, choices))):
+                entries = store.entries(signature)
+                unreadable, problems = store.problems.keys() - problems, problems | store.problems
+                if not entries:
+                    continue
+                remember_terms(key, entries)
+                # An unreadable result is told of again at each refresh, until it is mended.
+                current = "" if unreadable else stamp(key, results, choices)
+                board, files = board_files(entries, choices, site.files_of(key))
+                files = {f"{key}/{name}": each for name, each in files.items()}
+                site.write(key, files, current, card(board))
+            keys.append(key)
+        for problem in problems.values():
             warn(f"Left out of the site: {problem}")
-        if not by_board:
+        if not keys:
             where = " or ".join(map(str, store.folders))
             raise InputError(f"There are no results in {where}. `bench run` makes one.")
-        site.require_free(FRONT, [FRONT])
-
-        boards = {key: leaderboard(entries) for key, entries in by_board.items()}
-        for key, entries in by_board.items():
-            stamp = _stamp(entries, choices)
-            if not (quick and site.is_current(key, stamp)):
-                files = board_files(boards[key], entries, choices, warn, explain=not quick)
-                site.write(key, {f"{key}/{name}": each for name, each in files.items()}, stamp)
-
-        order = sorted(boards.items(), key=lambda each: (each[1].task.synthetic, each[1].title))
-        front = render(
-            FRONT, boards=order, unreadable=len(store.problems), labels=labels, key=result_key
-        )
-        site.write(FRONT, {FRONT: front})
-        site.keep_only([FRONT, *boards])
+        site.keep_only([FRONT, *keys, *(k for k, c in site.cards().items() if c.of in keys)])
+        _write_front(site, len(problems))
     return Path(folder) / FRONT
+
+
+def site_of(results: Path | str | None) -> Path:
+    """Where the site of a results folder is kept, unless another place is named."""
+    return Path(results) / "site" if results else SITE
+
+
+def refresh_site(
+    results: Path | str | None = None,
+    data: Iterable[Path | str] = (),
+    warn: Callable[[str], None] = warnings.warn,
+) -> Path:
+    """Bring the site of a results folder, or of the default ones, up to date after a change."""
+    return write_site(Store(results), site_of(results), data=data, quick=True, warn=warn)
 
 
 def board_page(folder: Path | str, signature: str) -> Path:
@@ -67,13 +86,24 @@ def board_page(folder: Path | str, signature: str) -> Path:
     return Path(folder) / board_key(signature) / "index.html"
 
 
-def _stamp(entries: Sequence[Entry], choices: Choices) -> str:
-    """A digest of a leaderboard's results, the choices, and the code that lays it out."""
-    digest = hashlib.sha256(ascii(choices).encode())
-    for entry in entries:
-        digest.update(f"{entry.result.model_dump_json()}{entry.rescorable}".encode())
-    harness = Path(__file__).parents[2]
-    patterns = "report/**/*.py", "display/*.py", "display/templates/*"
-    for file in sorted(file for pattern in patterns for file in harness.glob(pattern)):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
+def add_reproduction(
+    folder: Path, paper: str, signature: str, title: str, files: Mapping[str, str]
+) -> Path:
+    """Add a page with its exports, which stays as long as its leaderboard. Returns the page."""
+    board = board_key(signature)
+    key = f"{REPRODUCTIONS}/{file_names.key(paper, paper + signature)}"
+    with locked(folder) as site:
+        placed = {f"{key}/{name}": text for name, text in files.items()}
+        site.write(key, placed, card=Card(title=title, of=board))
+    return folder / key / "index.html"
+
+
+def _write_front(site: SiteFolder, unreadable: int) -> None:
+    cards = sorted(site.cards().items(), key=lambda each: (each[1].place, each[1].title))
+    page = render(
+        FRONT,
+        boards=[(key, card) for key, card in cards if not card.of],
+        reproductions=[(key, card) for key, card in cards if card.of],
+        unreadable=unreadable,
+    )
+    site.write(FRONT, {FRONT: page})

@@ -4,20 +4,41 @@ from collections import Counter
 from collections.abc import Mapping
 from heapq import nlargest
 
-from ... import scoring
 from ...display import labels
 from ...display.table import Cell, Column, Table
 from ...results.result import Result
-from ...scoring import Errors, percent
-from ..board_tables import rate_column
-from ..standings import Rates, tallies_by
+from ...scoring import METRICS, Errors, percent
+from ..rows import Rates, group_names, rate_column, rates_by
+from ..standings import Leaderboard
 
 MOST_CONFUSIONS, MOST_COLUMNS = 10, 8
+MOST_ROWS = 100
+"""Of recordings or groups on a page."""
 
 
-def rates_by(result: Result, key: str) -> dict[str, Rates]:
-    """The rates by `recording` or by `group`."""
-    return {name: scoring.rates(each) for name, each in tallies_by(result, key).items()}
+def worst(rates: Mapping[str, Rates], metric: str) -> dict[str, Rates]:
+    """As many as a page shows, in their order."""
+    sign = 1 if METRICS[metric].lower_is_better else -1
+    kept = set(nlargest(MOST_ROWS, rates, key=lambda name: sign * (rates[name][metric] or 0)))
+    return {name: each for name, each in rates.items() if name in kept}
+
+
+def group_rates(result: Result) -> dict[str, Rates]:
+    """The rates by group of people, unless the totals or the recordings say the same."""
+    if not 1 < len(names := group_names(result)) < len(result.recordings):
+        return {}
+    return {names[group]: each for group, each in rates_by(result, "group").items()}
+
+
+def recordings_table(result: Result, rates: Mapping[str, Rates], board: Leaderboard) -> Table:
+    """Every recording's rates, for a spreadsheet."""
+    facts = {"Disclosure": result.method.disclosure, "Signature": board.task.signature}
+    columns = [Column("Recording"), *(rate_column(key, board.task) for key in board.columns)]
+    rows: list[list[Cell]] = [
+        [id, *map(own.get, board.columns), *facts.values()] for id, own in rates.items()
+    ]
+    table = Table(result.label, [*columns, *map(Column, facts)], {"": rows}, caveat=board.caveat)
+    return table.without_empty_columns()
 
 
 def error_rates(errors: Mapping[str, Errors]) -> dict[str, Rates]:
@@ -68,7 +89,10 @@ def people_table(result: Result, id: str) -> Table:
         if person.name is not None
     ]
     columns = [Column("Person"), Column("Label"), Column("Active (s)", 0)]
-    columns += [*map(rate_column, metrics), *(Column(f"As {o} (s)", 1) for o in others_shown)]
+    columns += [
+        *(rate_column(key, result.task) for key in metrics),
+        *(Column(f"As {o} (s)", 1) for o in others_shown),
+    ]
     stray = [person.output for person in people if person.name is None]
     note = f"Labels that stand for nobody in the reference: {len(stray)}, for {sum(stray):.1f} s."
     return Table(id, columns, {"": rows}, [note] if stray else [])
@@ -85,7 +109,10 @@ def facts(result: Result, rescorable: bool) -> dict[str, str]:
         "Paper": method.paper,
         "Code": method.code,
         "Inputs": labels.inputs(result),
+        "Told": "" if method.chance else labels.TOLD[method.told].removeprefix("told "),
+        "Finder": method.finder,
         "Evidence": method.evidence,
+        "Pretrained on": "; ".join(method.pretrained),
         "Training": "; ".join(method.training) or "none recorded",
         "Names people": "yes" if method.named else "no",
         "Online": "no" if latency is None else f"yes, with {latency:g} s of look-ahead",
