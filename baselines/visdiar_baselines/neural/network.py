@@ -1,6 +1,6 @@
 """The network of LR-ASD, for inference. This module needs PyTorch, so import it only to run it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from visdiar import Floats, Pixels
 
-from .convolution import TILE, OverSpace, OverTime
+from .convolution import TILE, OverSpace, OverTime, pooled
 
 MEAN, DEVIATION = 0.4161, 0.1688
 EPSILON = 0.001
@@ -29,7 +29,7 @@ class Network:
         torch.backends.cudnn.allow_tf32 = False
         stored = torch.load(file, self.device, weights_only=True)
         self._state = {name.removeprefix("model."): value for name, value in stored.items()}
-        self._seeing = [self._visual_block(f"visualEncoder.block{n}") for n in BLOCKS]
+        self._seeing = [_VisualBlock(self._layers(f"visualEncoder.block{n}", "st")) for n in BLOCKS]
         self._hearing = [self._layers(f"audioEncoder.block{n}", "mt") for n in BLOCKS]
         self._gates = [
             self._folded(f"{gate}.attention", f"{gate}.bn")
@@ -53,10 +53,8 @@ class Network:
         """
         parts = torch.tensor(faces, device=self.device)[..., None].split(TILE)
         pieces: Iterable[Tensor] = ((part / 255 - MEAN) / DEVIATION for part in parts)
-        for index, (first, second, third, fourth) in enumerate(self._seeing):
-            pieces = fourth(
-                third(map(second, map(first, map(_pooled, pieces) if index else pieces)))
-            )
+        for index, block in enumerate(self._seeing):
+            pieces = block(map(pooled, pieces)) if index else block(pieces, stride=2)
         return _array(torch.cat([piece.amax((1, 2)) for piece in pieces]))
 
     def hear(self, cepstra: Floats) -> Floats:
@@ -87,15 +85,6 @@ class Network:
         weight, bias = (self._state[f"{head}.FC.{kind}"] for kind in ("weight", "bias"))
         return _array(functional.linear(rows, weight, bias))
 
-    def _visual_block(self, block: str) -> tuple["Layer", "Layer", "Stream", "Stream"]:
-        layers = [(kernel.squeeze((2, 3, 4)), bias) for kernel, bias in self._layers(block, "st")]
-        return (
-            _spatial(*layers[0]),
-            _spatial(*layers[1]),
-            OverTime(*layers[2]),
-            OverTime(*layers[3]),
-        )
-
     def _layers(self, block: str, kinds: str) -> list[tuple[Tensor, Tensor]]:
         return [
             self._folded(f"{block}.{kind}_{n}", f"{block}.{kind}_norm_{n}")
@@ -114,24 +103,15 @@ class Network:
         return torch.tensor(values, dtype=torch.float32, device=self.device)
 
 
-Layer = Callable[[Tensor], Tensor]
-Stream = Callable[[Iterable[Tensor]], Iterator[Tensor]]
+class _VisualBlock:
+    def __init__(self, layers: list[tuple[Tensor, Tensor]]) -> None:
+        layers = [(kernel.squeeze((2, 3, 4)), bias) for kernel, bias in layers]
+        self._space = [OverSpace(*each) for each in layers[:2]]
+        self._time = [OverTime(*each) for each in layers[2:]]
 
-
-def _spatial(kernel: Tensor, bias: Tensor) -> Layer:
-    inputs, reach = kernel.shape[1], kernel.shape[-1] // 2
-    if inputs >= 32:  # With fewer channels, Winograd's transforms cost more than they save.
-        return OverSpace(kernel, bias)
-    kernel, stride = kernel.to(memory_format=torch.channels_last), 2 if inputs == 1 else 1
-    return lambda pictures: (
-        functional.conv2d(pictures.permute(0, 3, 1, 2), kernel, bias, stride, reach)
-        .relu_()
-        .permute(0, 2, 3, 1)
-    )
-
-
-def _pooled(pictures: Tensor) -> Tensor:
-    return functional.max_pool2d(pictures.permute(0, 3, 1, 2), 3, 2, 1).permute(0, 2, 3, 1)
+    def __call__(self, pieces: Iterable[Tensor], stride: int = 1) -> Iterator[Tensor]:
+        spatial = (self._space[1](self._space[0](piece, stride)) for piece in pieces)
+        return self._time[1](self._time[0](spatial))
 
 
 def _gated(rows: Tensor, kernel: Tensor, bias: Tensor) -> Tensor:
