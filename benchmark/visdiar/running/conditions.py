@@ -1,6 +1,6 @@
 """What one system is given of each recording."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -73,7 +73,8 @@ class Setup:
         """The models of the system and, if these recordings need it, of the finder."""
         found = any(self.needs_tracks(r) and not r.tracks for r in map(self.given, recordings))
         finder = registry.load("finder", self.finder)().downloads() if found else ()
-        return list(dict.fromkeys([*self.system.downloads(), *finder]))
+        unused = self.system.needs_faces and "video" not in self.uses  # Its models read faces.
+        return list(dict.fromkeys([*(() if unused else self.system.downloads()), *finder]))
 
 
 def set_up(system: System, recordings: Iterable[Recording], conditions: Conditions) -> Setup:
@@ -97,12 +98,17 @@ def finds_people(system: System) -> bool:
     return (blind and not system.named) if system.finds_people is None else system.finds_people
 
 
-def lack(system: System, recording: Recording) -> str:
-    """Why the system cannot take this recording, or an empty string."""
-    try:
-        system.uses(recording.inputs)
-    except Unsupported as error:
-        return str(error)
-    if recording.people or recording.cameras or finds_people(system):
-        return ""
-    return "no list of people and no video to find them in"
+def unsuitable(system: System, recordings: Sequence[Recording]) -> dict[str, str]:
+    """Why the system cannot take some of these recordings, by id."""
+    reasons, optional = {}, frozenset[Input]()
+    if system.partial_inputs:
+        optional = optional.union(*(each.inputs for each in recordings)) & {*system.optional_inputs}
+    for each in recordings:
+        try:
+            system.uses(each.inputs | optional)
+        except Unsupported as error:
+            reasons[each.id] = str(error)
+        else:
+            if not (each.people or each.cameras or finds_people(system)):
+                reasons[each.id] = "no list of people and no video to find them in"
+    return reasons

@@ -11,7 +11,7 @@ from ..protocol import Example, Fold, Protocol
 from ..recording import Recording
 from ..results.leakage import training_fold
 from ..system import System
-from .conditions import Conditions, Setup, lack, set_up
+from .conditions import Conditions, Setup, set_up, unsuitable
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,7 @@ def _why_untuned(planned: Plan, learnable: Collection[Example]) -> str:
 
 
 def _lacking(system: System, conditions: Conditions, examples: Iterable[Example]) -> dict[str, str]:
-    reasons = ((each.id, lack(system, conditions.offered(each.recording))) for each in examples)
-    return {id: why for id, why in reasons if why}
+    return unsuitable(system, [conditions.offered(each.recording) for each in examples])
 
 
 def _without(fold: Fold, ids: Collection[str]) -> Fold:

@@ -49,7 +49,7 @@ class Predictor:
         return list(chain.from_iterable(map(self._features, self._needed(batches))))
 
     def predict(
-        self, batches: Sequence[Batch], stop: Callable[[object], bool] | None = None
+        self, batches: Sequence[Batch], stop: Callable[[object], bool] = lambda _: False
     ) -> None:
         """Fill in each batch's outcomes. An outcome for which `stop` holds ends the work early."""
         self._decode(self._needed(batches))
@@ -66,7 +66,8 @@ class Predictor:
             )
             for (_, each), model in work.items()
         ]
-        outcomes = self._workers.do(f"{self._name}: predicting", jobs, self._system.max_workers)
+        title, limit = f"{self._name}: predicting", self._system.max_workers
+        outcomes = self._workers.do(title, jobs, limit, stop=stop)
         done = dict(zip(work, outcomes, strict=True))
         for batch, model in models.items():
             batch.outcomes |= {each: done[model.key, each] for each in _left(batch)}

@@ -21,7 +21,7 @@ from ..turns import Turns
 from .cache import reads
 from .cache.features import Request
 from .cache.keys import files_digest, reread_sources, source_digest
-from .conditions import Conditions, Setup, lack, set_up
+from .conditions import Conditions, Setup, set_up, unsuitable
 from .execution import Execution, Outputs, label
 from .parameters import configure, require_recorded
 from .planning import Plan, plan
@@ -122,9 +122,10 @@ class Runner:
     ) -> Outputs:
         """The system's turns on recordings without a reference, after training on `examples`."""
         system = configure(system)
-        lacks = {each.id: lack(system, each) for each in recordings}
-        examples = [each for each in examples if not lack(system, each.recording)]
-        if not (recordings := [each for each in recordings if not lacks[each.id]]):
+        lacks = unsuitable(system, recordings)
+        unlearnable = unsuitable(system, [each.recording for each in examples])
+        examples = [each for each in examples if each.id not in unlearnable]
+        if not (recordings := [each for each in recordings if each.id not in lacks]):
             raise Unsupported(f"{next(iter(lacks.values()), 'no recording')} in the input")
         if system.trains and system.training == "required" and not examples:
             raise Unsupported("it must train. Name annotated recordings with --train")
@@ -132,7 +133,7 @@ class Runner:
         setup = set_up(system, [*recordings, *taught], conditions or Conditions())
         self._begin(setup, [*recordings, *taught])
         outputs = label(setup, recordings, examples, self._workers)
-        outputs.failures |= {id: why for id, why in lacks.items() if why}
+        outputs.failures |= lacks
         return outputs
 
     def find(self, recordings: Sequence[Recording], finder: str | None = None) -> Outputs:

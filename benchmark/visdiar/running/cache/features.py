@@ -1,5 +1,6 @@
 """Computing features: one decode per camera for all of them, kept in the cache."""
 
+import math
 import time
 import zipfile
 from array import array
@@ -7,7 +8,7 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,6 +22,9 @@ from . import reads
 from .costs import charge, counted
 from .keys import files_in_use, source_digest
 from .keys import use_weights as use_weights
+
+if TYPE_CHECKING:
+    from ...media.frame import Frame
 
 CHUNK = 4096
 """Rows kept as Python objects before they are packed, so that memory stays flat."""
@@ -81,51 +85,73 @@ def by_camera(requests: Iterable[Request]) -> list[list[Request]]:
 
 def decode(requests: list[Request]) -> None:
     """Decode one camera, and cache each of its features."""
-    from ...media.video import check_box, cutter, frames, picture_size
+    from ...media.video import check_box, frames, picture_size
 
     for request in requests:
         if request.view.box:
             check_box(request.view, picture_size(request.view.path))
     files = [request.file() for request in requests]
-    tables = [_Table() for _ in requests]
-    # A copy, since a feature that kept state in itself would change its own key.
-    steps = [
-        (copy(request.feature).extractor(), cutter(request.view), table)
-        for request, table in zip(requests, tables, strict=True)
-    ]
-    clock = time.perf_counter
+    extractions = list(map(_Extraction, requests))
+    # A film can hold hundreds of short tracks, of which only those in view get frames.
+    waiting, active = sorted(extractions, key=lambda each: -each.first), []
+    clock, change = time.perf_counter, -math.inf
     with counted() as costs:
         began = clock()
         for frame in frames(*requests[0].camera):
-            for push, cut, table in steps:
-                before = clock()
-                for part in cut(frame):
-                    table.add(part.time, push(part))
-                table.seconds += clock() - before
-        for push, _, table in steps:
-            before = clock()
-            table.add(0.0, getattr(push, "finish", lambda: None)())
-            table.seconds += clock() - before
+            if frame.time >= change:
+                while waiting and waiting[-1].first <= frame.time:
+                    active.append(waiting.pop())
+                for each in (each for each in active if each.last <= frame.time):
+                    each.finish()
+                active = [each for each in active if each.last > frame.time]
+                times = (*(each.last for each in active), *(each.first for each in waiting[-1:]))
+                change = min(times, default=math.inf)
+            for each in active:
+                each.push(frame)
+        for each in active:
+            each.finish()
         elapsed = clock() - began
-    usage = costs.own
     for request in requests:
         reads.note(type(request.feature))
     # CPU time is shared out by the wall clock, which is far cheaper to read per frame.
-    own = [usage.cpu_seconds * table.seconds / elapsed for table in tables]
-    for file, table, seconds in zip(files, tables, own, strict=True):
+    usage = costs.own
+    own = [usage.cpu_seconds * each.seconds / elapsed for each in extractions]
+    for file, each, seconds in zip(files, extractions, own, strict=True):
         cost = (usage.cpu_seconds - sum(own), seconds, usage.peak_memory_mb)
         with replacing(file) as scratch:
-            np.savez(scratch, times=np.array(table.times), values=table.values(), usage=cost)
+            np.savez(scratch, times=np.array(each.times), values=each.values(), usage=cost)
 
 
-class _Table:
-    def __init__(self) -> None:
+class _Extraction:
+    """One feature's rows so far, and the seconds that they took."""
+
+    def __init__(self, request: Request) -> None:
+        from ...media.video import cutter
+
+        self.first, self.last = -math.inf, math.inf
+        """The times between which its view has frames."""
+        if (track := request.view.track) is not None and len(track.times):
+            self.first, self.last = track.times[0] - 1, track.times[-1] + 1
+        # A copy, since a feature that kept state in itself would change its own key.
+        self._extractor, self._cut = copy(request.feature).extractor(), cutter(request.view)
         self.times = array("d")
         self.seconds = 0.0
         self._rows: list[Any] = []
         self._chunks: list[Any] = []
 
-    def add(self, time: float, row: object) -> None:
+    def push(self, frame: "Frame") -> None:
+        began = time.perf_counter()
+        for part in self._cut(frame):
+            self._add(part.time, self._extractor(part))
+        self.seconds += time.perf_counter() - began
+
+    def finish(self) -> None:
+        began = time.perf_counter()
+        self._add(0.0, getattr(self._extractor, "finish", lambda: None)())
+        self._extractor = lambda frame: None  # It may hold frames.
+        self.seconds += time.perf_counter() - began
+
+    def _add(self, time: float, row: object) -> None:
         if isinstance(row, Series):
             self._pack()
             self.times.extend(row.times.tolist())

@@ -12,6 +12,7 @@ PARTS = {
     "models": "trained systems",
     "outputs": "each recording's output",
     "demo": "rendered demo media",
+    "degraded": "degraded copies of media",
     "films": "videos for timelines",
     "digests": "checksums of media files",
     "reads": "lists of the files that systems read",
