@@ -1,4 +1,4 @@
-"""How the commands grow from 300 to 3,000 short recordings without splits. The clips are synthetic."""
+"""How the commands grow from 300 to 3,000 short synthetic recordings without splits."""
 
 import os
 import tempfile

@@ -2,13 +2,13 @@
 
 import sys
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from .. import options
-from ..terminal import complain, console, print_json, warn
+from ..terminal import complain, print_json, warn
+from .report import show
 
 if TYPE_CHECKING:
     from ...results.result import Result
@@ -96,7 +96,7 @@ def command(
                 with redirect_stdout(stdout):
                     print_json(outcome.summary())
     if done:
-        _show(done, results, data or [], as_json)
+        show(done, results, data or (), quiet=as_json)
     if failed or not done:
         raise typer.Exit(FAILED if failed else NOTHING_TO_RUN)
 
@@ -115,18 +115,3 @@ def _remark(result: "Result") -> None:
         )
     if result.unranked:
         warn(f"{result.name} is not ranked: {result.unranked}.")
-
-
-def _show(done: "list[Result]", results: Path | None, data: list[Path], quiet: bool) -> None:
-    from ...report import board_page, leaderboard_table, write_site
-    from ...results.store import SITE, Store
-
-    store, site = Store(results), results / "site" if results else SITE
-    signatures = list(dict.fromkeys(each.task.signature for each in done))
-    if not quiet:
-        stored = store.entries()
-        for signature in signatures:
-            console().print(leaderboard_table([each for each in stored if each.is_on(signature)]))
-    write_site(store, site, data=data, quick=True, warn=warn)
-    for signature in signatures:
-        typer.echo(f"Leaderboard: {board_page(site, signature).resolve()}", err=quiet)
