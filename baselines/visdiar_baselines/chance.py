@@ -1,22 +1,24 @@
 """Chance rows: what a system scores without looking or listening."""
 
 import zlib
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from visdiar import Recording, System, Turns
 
-from .parameters import require
-
 
 class OnePerson(System):
-    """Chance: the first person listed is active throughout."""
+    """Chance: one person is active throughout, and is taken to be the one who is most active."""
 
     inputs = ()
     chance = True
+    finds_people = True
+    named = False  # So the scorer's mapping chooses the person, and no list's order does.
 
     def predict(self, recording: Recording) -> Turns:
-        return Turns((recording.start, recording.end, name) for name in recording.names[:1])
+        return Turns([(recording.start, recording.end, "someone")])
 
 
 class Everyone(System):
@@ -35,17 +37,13 @@ class Random(System):
     inputs = ()
     chance = True
 
-    seconds: float = 3.0
+    seconds: Annotated[float, Field(ge=0.01, le=86_400)] = 3.0
     """Time between draws."""
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        require(self, "seconds", 0.01, 86_400)
-        require(self, "seed", 0, 2**31)
+    seed: Annotated[int, Field(ge=0)] = 0
 
     def predict(self, recording: Recording) -> Turns:
         # Seeded by id, so that a recording's draws do not depend on the order of the run.
         draws = np.random.default_rng([self.seed, zlib.crc32(recording.id.encode())])
-        edges, people = recording.edges(1 / self.seconds), len(recording.people)
-        chosen = draws.integers(people, size=(len(edges) - 1, 1))
-        return Turns.from_mask(edges, chosen == np.arange(people), recording.names)
+        edges, names = recording.edges(1 / self.seconds), sorted(recording.names)
+        chosen = draws.integers(len(names) or 1, size=(len(edges) - 1, 1))
+        return Turns.from_mask(edges, chosen == np.arange(len(names)), names)

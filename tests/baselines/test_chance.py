@@ -7,13 +7,14 @@ import pytest
 
 from simulated_meetings import decisions
 from visdiar import InputError, Person, Recording
+from visdiar.running import configure
 from visdiar_baselines.chance import Everyone, OnePerson, Random
 
 WINDOW = Recording("w", (Person("Zoe"), Person("Al"), Person("Mo")), 300.0, 3300.5)
 
 
-def test_one_person_is_the_first_listed_and_everyone_is_all():
-    assert list(OnePerson().predict(WINDOW)) == [(300, 3300.5, "Zoe")]
+def test_one_person_needs_no_people_and_everyone_is_all():
+    assert list(OnePerson().predict(replace(WINDOW, people=()))) == [(300, 3300.5, "someone")]
     assert set(Everyone().predict(WINDOW)) == {(300, 3300.5, name) for name in WINDOW.names}
 
 
@@ -29,4 +30,4 @@ def test_random_depends_on_seed_and_recording_alone():
     assert turns != Random(seed=1).predict(WINDOW)
     assert turns != Random().predict(replace(WINDOW, id="other"))
     with pytest.raises(InputError, match="seconds"):
-        Random(seconds=0)
+        configure("random", {"seconds": 0})

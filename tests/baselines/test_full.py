@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from simulated_meetings import conversation, decisions, example_of, f_measure, given
-from visdiar import GAZE_OBJECTS, SCREEN, TABLE, Person, Turns, Unsupported, View
+from visdiar import GAZE_OBJECTS, SCREEN, TABLE, Person, Track, Turns, View
 from visdiar_baselines.hung_ba import full, gaze_evidence
 from visdiar_baselines.hung_ba.full import Full
 from visdiar_baselines.hung_ba.gaze_dynamics import KINDS, STAY, Attention, targets
@@ -177,9 +177,51 @@ def test_a_model_of_four_serves_other_groups(world, people):
     assert score(world.full, meeting, recording) > (75 if people > 1 else 60)
 
 
-def test_the_limit_on_people_is_stated(world):
-    with pytest.raises(Unsupported, match=r"7 people.* at most 6"):
-        world.full.predict(world.meetings["m7"].example.recording)
+@pytest.mark.parametrize(("people", "at_once"), [(7, 2), (27, 2), (40, 1)])
+def test_a_crowd_is_decoded_with_few_speaking_at_once(people, at_once):
+    rng, cast = np.random.default_rng(people), [Person(f"P{k:02}") for k in range(people)]
+    speaking = {"few": conversation(rng, 4000, 4, 50), "many": conversation(rng, 600, people, 50)}
+    activity = {id: rng.gamma(2 + 8 * each) for id, each in speaking.items()}
+    system = given(Hmm, activity, rate=RATE, window=0)
+    system.fit([example_of(speaking["few"], RATE, "few")])
+    recording = example_of(speaking["many"], RATE, "many", cast).recording
+    found = decisions(system.predict(recording), recording, RATE)
+    assert found.sum(axis=1).max() == at_once and f_measure(speaking["many"], found) > 75
+
+
+def test_nobody_speaks_while_the_view_that_follows_them_has_lost_them():
+    """Without a camera of their own, the one who is unseen would take the others' pauses."""
+    rng, track = np.random.default_rng(0), Track(np.zeros(1), np.ones((1, 4)))
+    speaking = np.repeat(np.eye(3, dtype=bool)[rng.integers(3, size=60)], 50, axis=0)
+    activity = {"seen": rng.gamma(2 + 8 * speaking)}
+    activity["lost"] = np.where([True, False, False], np.nan, activity["seen"])
+    system = given(Hmm, activity, rate=RATE, window=0)
+    system.fit([example_of(speaking, RATE, "seen")])
+    for followed in (None, track):
+        cast = [Person(f"P{k}", View(Path("a"), track=followed)) for k in range(3)]
+        recording = example_of(speaking, RATE, "lost", cast).recording
+        assert ("P0" in system.predict(recording).people) == (followed is None)
+
+
+def test_its_scores_are_probabilities_that_gaze_sharpens(world):
+    meeting, errors = world.meetings["m4"], []
+    plain = meeting.example.recording
+    for recording in with_people(plain, seat=None), plain, with_given_gaze(meeting.example):
+        scores = world.full.confidence(recording).values
+        errors.append(np.square(scores - meeting.speaking).mean())
+        for sure in scores > 0.9, scores < 0.1:
+            assert meeting.speaking[sure].mean() == pytest.approx(scores[sure].mean(), abs=0.04)
+    assert errors[0] > max(errors[1:])
+
+
+def test_nothing_is_inferred_twice(world, monkeypatch):
+    recording, calls = world.meetings["m4"].example.recording, []
+    monkeypatch.setattr(full, "slide_age", lambda _, times: calls.append(1) or times * np.nan)
+    for method in "predict", "confidence", "evidence":
+        getattr(world.full, method)(recording)
+    assert len(calls) == 1
+    world.full.confidence(replace(recording, screen=None))
+    assert len(calls) == 2
 
 
 def test_gaze_finds_a_speaker_without_a_camera_and_nobody_speaks_unseen(world, monkeypatch):

@@ -55,8 +55,8 @@ def test_lacking_inputs_are_named(system, parameters, offered, why):
         configure(system, parameters).uses(frozenset(offered.split()))
 
 
-def test_full_beats_the_most_looked_at_rule_on_real_gaze(bench, real_data):
+def test_full_keeps_its_published_score_on_real_gaze(bench, real_data):
     done = bench("run", "-s", "full", "-d", "ami/gaze", "--data", real_data, "--json", "-j", 1)
     result = json.loads(done.stdout)
     assert len(result["recordings"]) == 14 and result["evidence"] == "given gaze only"
-    assert result["total"]["f"] >= 60
+    assert round(result["total"]["f"], 1) == 65.2

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from visdiar_baselines.hung_ba.viterbi import Gaze, most_probable
+from visdiar_baselines.inference.forward_backward import posteriors
 
 
 def problem(seed, steps, people, targets, clarity=1.0, stickiness=0.0):
@@ -90,3 +91,17 @@ def test_gaze_that_is_never_seen_changes_nothing():
     unseen = Gaze(gaze.transitions, gaze.likelihoods * np.nan)
     assert (most_probable(*model) == by_dense_viterbi(*model, unseen)).all()
     assert (most_probable(*model) == most_probable(*model, unseen)).all()
+
+
+def test_with_given_gaze_the_probabilities_are_sums_over_all_paths():
+    likelihoods, transitions, context, gaze = problem(0, 5, 2, 2)
+    best = gaze.likelihoods.max(axis=2, keepdims=True)
+    given = Gaze(gaze.transitions, np.where(gaze.likelihoods < best, -np.inf, 0 * best))
+    s, terms = joint_terms(likelihoods, transitions, context, given)
+    total = terms[0, 0]
+    for term in terms[1:]:
+        total = total[..., None] + term
+    weights = np.exp(total) / np.exp(total).sum()
+    true = [np.bincount(s, np.moveaxis(weights, t, 0).reshape(len(s), -1).sum(1)) for t in range(5)]
+    found = posteriors(likelihoods + given.by_state(context), transitions, context)
+    assert np.allclose(found, true)

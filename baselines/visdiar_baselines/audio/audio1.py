@@ -7,15 +7,16 @@ by a Gaussian mixture over MFCCs, then realign and merge in turn.
 import math
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from visdiar import Floats, Ints, Recording, System, Turns, Unsupported
 
 from ..features.sound import room_cues
 from ..features.sound_cepstra import CEPSTRA_RATE, cepstra
 from ..inference.windows import middles
-from ..parameters import require
 from .mixtures import Mixture
 from .segmentation import segment
 
@@ -39,23 +40,19 @@ class Audio1(System):
 
     inputs = ("audio",)
     named = False
+    finds_people = False  # It needs their number.
 
-    minimum_duration: float = 1.5
+    minimum_duration: Annotated[float, Field(ge=0.5, le=60)] = 1.5
     """Seconds of speech, its quiet part not counted, before the speaker may change."""
-    gaussians: int = 4
+    gaussians: Annotated[int, Field(ge=1, le=32)] = 4
     """In the mixture of each initial cluster."""
-    candidates: int = 10
+    candidates: Annotated[int, Field(ge=1, le=10_000)] = 10
     """The likeliest pairs of clusters, whose ΔBIC is worked out before each merge."""
-
-    def __post_init__(self) -> None:
-        require(self, "minimum_duration", 0.5, 60)
-        require(self, "gaussians", 1, 32)
-        require(self, "candidates", 1, 10_000)
 
     def predict(self, recording: Recording) -> Turns:
         if recording.audio is None:
             raise Unsupported(f"{recording.id} has no room microphone")
-        edges, people = recording.edges(RATE), len(recording.people)
+        edges, people = recording.edges(RATE), max(len(recording.people), 1)
         loudness, _, detected = room_cues(recording, middles(edges)).T
         active = np.zeros((len(detected), people), bool)
         if len(speech := np.flatnonzero(detected == 1)):

@@ -7,16 +7,17 @@ the wearer from cross-talk, then an HMM with a minimum duration. One network ser
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
-from visdiar import Bools, Example, Floats, Recording, Scores, System, Turns, Unsupported
+from visdiar import Bools, Example, Floats, Recording, Unsupported
 
 from ..features.sound import room_cues
 from ..features.sound_headsets import CUES, OWN_CUES, headset_cues
+from ..graded import GradedSystem, Inference, by_name
 from ..inference.windows import FRAME_RATE, middles, window_mean
-from ..parameters import require
 from .segmentation import segment
 
 CONTEXT = ((0, 0), (3, 0), (0, 3), (15, 0), (0, 15))
@@ -25,25 +26,21 @@ TRAINING_ROWS = 20_000
 """Drawn evenly from the training recordings. The network is small, so more would not help."""
 
 
-class Audio4(System):
+class Audio4(GradedSystem):
     """Hung and Ba's Audio4: a trained speech detector on each headset, which rejects cross-talk."""
 
     inputs = ("headsets",)
 
-    minimum_duration: float = 0.2
+    minimum_duration: Annotated[float, Field(ge=0, le=60)] = 0.2
     """Seconds that speech and silence last at least."""
-    penalty: float = 8.0
+    penalty: Annotated[float, Field(ge=0, le=1000)] = 8.0
     """The log likelihood that each start and end of a turn costs."""
-
-    def __post_init__(self) -> None:
-        require(self, "minimum_duration", 0, 60)
-        require(self, "penalty", 0, 1000)
 
     def fit(self, examples: Sequence[Example]) -> None:
         random = np.random.default_rng(0)
         rows, labels = [], []
         for example in examples:
-            recording = example.recording
+            recording = by_name(example.recording)
             times = middles(recording.edges(FRAME_RATE))
             cues, scored = headset_cues(recording, times), example.is_scored(times)
             speaking = example.reference.mask(times, recording.names)
@@ -63,33 +60,31 @@ class Audio4(System):
         if not self.networks:
             raise Unsupported("the training headsets do not hold both speech and silence")
 
-    def predict(self, recording: Recording) -> Turns:
-        chance = self.confidence(recording).values
-        heard = ~np.isnan(chance)
-        chance = np.nan_to_num(chance).clip(1e-4, 1 - 1e-4)
+    def infer(self, recording: Recording) -> Inference:
+        edges = recording.edges(FRAME_RATE)
+        scores = self._probabilities(recording, middles(edges))
+        chance = np.nan_to_num(scores).clip(1e-4, 1 - 1e-4)
         shortest = round(self.minimum_duration * FRAME_RATE)
         paths = [
             segment(np.log(np.column_stack([1 - each, each])), shortest, self.penalty)
             for each in chance.T
         ]
-        speaking = (np.column_stack(paths) == 1) & heard
-        return Turns.from_mask(recording.edges(FRAME_RATE), speaking, recording.names)
+        return Inference(edges, (np.column_stack(paths) == 1) & ~np.isnan(scores), scores)
 
-    def confidence(self, recording: Recording) -> Scores:
-        """The probability that each wearer speaks; NaN where their sound is lost."""
-        edges = recording.edges(FRAME_RATE)
+    def _probabilities(self, recording: Recording, times: Floats) -> Floats:
+        """That each wearer speaks, shape (times, people); NaN where their sound is lost."""
         if len(recording.people) == 1:
             # There is no cross-talk, and the networks would take their quiet speech for it.
             alone = replace(recording, audio=recording.people[0].headset)
-            return Scores(edges[:-1], room_cues(alone, middles(edges))[:, 2:], recording.names)
-        cues = headset_cues(recording, middles(edges))
+            return room_cues(alone, times)[:, 2:]
+        cues = headset_cues(recording, times)
         chance = np.full(cues.shape[:2], np.nan)
         for person, column in enumerate(chance.T):
             inputs = _in_context(cues[:, person])
             for count, network in self.networks.items():
                 if (due := np.isnan(column) & _complete(inputs[:, :count])).any():
                     column[due] = network.predict_proba(_flat(inputs[due, :count]))[:, 1]
-        return Scores(edges[:-1], chance, recording.names)
+        return chance
 
 
 def _in_context(cues: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """Motion history and motion energy images: Gebre et al. (2014), section 2."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +18,7 @@ from visdiar import (
 )
 
 from .signing_spaces import BAND, SigningSpaces
+from .views import Gaps, by_person
 
 FRESH = 250
 """The MHI of a pixel that has just moved. It counts down to 0, and so fits a byte."""
@@ -40,13 +40,15 @@ class MotionHistory:
     def __init__(self, threshold: int = 15, duration: float = 1.0) -> None:
         self._threshold, self._ticks_per_second = threshold, FRESH / duration
         self._before: Pixels | None = None
-        self._due, self._tick = -math.inf, 0
+        self._due, self._tick, self._gaps = -math.inf, 0, Gaps()
 
     def push(self, frame: Frame) -> bool:
         """Take in the next frame, unless it follows within `SHORTEST_STEP`: then return False."""
         if (time := frame.time) < self._due:
             return False
         now, before, tick = frame.luma, self._before, round(time * self._ticks_per_second)
+        if self._gaps.before(time) and before is not None:
+            before = now
         if before is None:
             height, width = now.shape
             self.image = np.zeros((height, width), np.uint8)
@@ -103,18 +105,7 @@ def motion_energy(
     features = energy_features(recording, threshold, duration)
     series = {view: extract(recording, view, feature) for view, feature in features}
     shares = {view: each.at(times) for view, each in series.items() if len(each.times)}
-    return by_person(recording, len(times), shares)
-
-
-def by_person(recording: Recording, steps: int, shares: Mapping[View, Floats]) -> Floats:
-    """From each view's columns, left to right, to the recording's people: (steps, people)."""
-    energy = np.full((steps, len(recording.people)), np.nan)
-    for column, person in enumerate(recording.people):
-        if (view := person.video) and view in shares:
-            energy[:, column] = shares[view][
-                :, view.people.index(person.name) if view.people else 0
-            ]
-    return energy
+    return by_person(recording, times, shares)[..., 0]
 
 
 @kernel()
@@ -136,10 +127,10 @@ def _advance(
         band = y // rows
         for x in range(history.shape[1]):
             a, b = now[y, x], before[y, x]
-            moved = np.uint8(max(a, b) - min(a, b)) > least
+            moved = np.uint8(max(a, b) - min(a, b)) > least  # D, by frame differencing.
             left = np.uint8(FRESH) if moved else np.uint8(max(history[y, x], elapsed) - elapsed)
-            history[y, x] = left
-            bands[band, x] += np.uint8(left > 0)
+            history[y, x] = left  # Equation 2.
+            bands[band, x] += np.uint8(left > 0)  # Equation 1.
     total = np.uint32(0)
     for count in bands.ravel():
         total = np.uint32(total + count)

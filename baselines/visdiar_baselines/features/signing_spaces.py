@@ -16,37 +16,45 @@ LEAST_SHARE = 0.3
 class SigningSpaces:
     """Sequential k-means over the MEI's pixels (equation 7), with one cluster a person.
 
-    Equation 7 keeps each centre at the mean of all pixels that it was ever given. So it is enough
-    to keep their count and sum, which grow here by a band of rows at a time.
+    Each cluster is a row of n, and the x and y of its centre C.
     """
 
     def __init__(self, people: int) -> None:
-        self._sums = np.zeros((people, 3))
+        self._clusters = np.zeros((people, 3))
 
     def push(self, bands: Pixels, height: int) -> Floats:
         """Share out one MEI: each person's pixels over their part of the picture, left to right.
 
         `bands` (bands, width) counts the pixels in each column of each `BAND` rows.
         """
-        shares = np.empty(len(self._sums))
-        _assign(bands, height, self._sums, shares)
+        shares = np.empty(len(self._clusters))
+        _assign(bands, height, self._clusters, shares)
         return shares
 
 
 @kernel()
-def _assign(bands: Pixels, height: int, sums: Floats, shares: Floats) -> None:
-    people, width = len(sums), bands.shape[1]
+def _update(cluster: Floats, count: float, x: float, y: float) -> None:
+    """Equation 7, C ← C + (P − C) / n, for `count` pixels P at once, whose mean is (x, y)."""
+    cluster[0] += count
+    cluster[1] += count * (x - cluster[1]) / cluster[0]
+    cluster[2] += count * (y - cluster[2]) / cluster[0]
+
+
+@kernel()
+def _assign(bands: Pixels, height: int, clusters: Floats, shares: Floats) -> None:
+    """Give each pixel to the nearest centre, a band of rows at a time."""
+    people, width = len(clusters), bands.shape[1]
     xs, ys, pixels = np.empty(people), np.empty(people), np.zeros(people)
     for band in range(len(bands)):
         least = 1.0
         for i in range(people):
-            least += LEAST_SHARE * sums[i, 0] / people
+            least += LEAST_SHARE * clusters[i, 0] / people
         for i in range(people):
             # Left to its mean, the centre of someone who is still at first would jump to the
             # first stray pixel of a neighbour, and then split that neighbour in two.
-            trust, n = min(sums[i, 0] / least, 1.0) ** 2, max(sums[i, 0], 1.0)
-            xs[i] = trust * sums[i, 1] / n + (1 - trust) * (i + 0.5) * width / people
-            ys[i] = trust * sums[i, 2] / n + (1 - trust) * height / 2
+            trust = min(clusters[i, 0] / least, 1.0) ** 2
+            xs[i] = trust * clusters[i, 1] + (1 - trust) * (i + 0.5) * width / people
+            ys[i] = trust * clusters[i, 2] + (1 - trust) * height / 2
 
         y = (band * BAND + min(band * BAND + BAND, height) - 1) / 2
         for i in range(people):
@@ -63,10 +71,9 @@ def _assign(bands: Pixels, height: int, sums: Floats, shares: Floats) -> None:
                 for column in range(len(own)):
                     count = np.uint32(count + own[column])
                     moment = np.uint32(moment + np.uint32(column) * own[column])
-                pixels[i] += count
-                sums[i, 0] += count
-                sums[i, 1] += float(moment) + float(count) * first
-                sums[i, 2] += count * y
+                if count:
+                    pixels[i] += count
+                    _update(clusters[i], float(count), first + moment / count, y)
 
     for i in range(people):
         rank = 0

@@ -10,8 +10,9 @@ import numpy as np
 
 from visdiar import Extractor, Feature, Floats, Frame, Ints, Recording, View, extract
 
-from .mhi import MotionHistory, by_person
+from .mhi import MotionHistory
 from .signing_spaces import LEAST_SHARE
+from .views import by_person
 
 STRIPS, RATE = 64, 10
 """Vertical strips of the picture, and rows a second."""
@@ -53,7 +54,7 @@ def zone_energy(recording: Recording, times: Floats, threshold: int, duration: f
         if len(strips.times):
             owners = _owners(strips.values, people)
             shares[view] = strips.at(times) @ np.eye(people)[owners] * people
-    return by_person(recording, len(times), shares)
+    return by_person(recording, times, shares)[..., 0]
 
 
 def _owners(strips: Floats, people: int) -> Ints:

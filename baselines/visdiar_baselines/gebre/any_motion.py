@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from visdiar import Feature, Recording, System, Turns, View
+from visdiar import Feature, Recording, View
 
 from ..features.mhi import energy_features, motion_energy
+from ..graded import GradedSystem, Inference
 
 
-class AnyMotion(System):
+class AnyMotion(GradedSystem):
     """Whoever has any pixel in their motion energy image is active (Gebre et al. 2014)."""
 
     chance = True
@@ -19,6 +20,7 @@ class AnyMotion(System):
     def features(self, recording: Recording) -> Iterable[tuple[View, Feature]]:
         return energy_features(recording)
 
-    def predict(self, recording: Recording) -> Turns:
+    def infer(self, recording: Recording) -> Inference:
         edges = recording.edges(25)
-        return Turns.from_mask(edges, motion_energy(recording, edges[:-1]) > 0, recording.names)
+        energy = motion_energy(recording, edges[:-1])
+        return Inference(edges, energy > 0, energy.clip(max=1))

@@ -2,49 +2,35 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from visdiar import (
-    Bools,
-    Example,
-    Feature,
-    Floats,
-    Recording,
-    Scores,
-    System,
-    Turns,
-    Unsupported,
-    View,
-    kernel,
-)
+from visdiar import Bools, Example, Feature, Floats, Recording, Unsupported, View, kernel
 
 from ..features.mhi import energy_features, motion_energy
+from ..graded import GradedSystem, Inference
 from ..inference.odds import probability
-from ..parameters import require
 from .gesture_model import GestureModel
 
 TIE = 1e-9
 """Log odds this close are equal but for rounding."""
 
 
-class MhiOnline(System):
+class MhiOnline(GradedSystem):
     """Filtered motion energy; the most probable person is active (Gebre et al. 2014)."""
 
-    threshold: int = 15
-    """Grey levels by which a pixel must change, and more, to count as moving."""
-    duration: float = 1.0
-    """Seconds for which motion is remembered: the paper's 25 frames."""
-    stay: float = 0.9
-    """The probability of keeping one's state for a step (equation 5)."""
-    rate: float = 25.0
-    """Steps a second, whatever the cameras' frame rates."""
+    disclosures = {"demo/signing": "The hold on its k-means centres was chosen on this data."}
 
-    def __post_init__(self) -> None:
-        require(self, "threshold", 0, 254)
-        require(self, "duration", 0.04, 10)
-        require(self, "stay", 0.001, 0.999)
-        require(self, "rate", 1, 100)
+    threshold: Annotated[int, Field(ge=0, le=254)] = 15
+    """Grey levels by which a pixel must change, and more, to count as moving."""
+    duration: Annotated[float, Field(ge=0.04, le=10)] = 1.0
+    """Seconds for which motion is remembered: the paper's 25 frames."""
+    stay: Annotated[float, Field(ge=0.001, le=0.999)] = 0.9
+    """The probability of keeping one's state for a step (equation 5)."""
+    rate: Annotated[float, Field(ge=1, le=100)] = 25.0
+    """Steps a second, whatever the cameras' frame rates."""
 
     @property
     def latency(self) -> float:
@@ -66,18 +52,11 @@ class MhiOnline(System):
             raise Unsupported("the training data must show people on camera both active and not")
         self.model = GestureModel.fit(energy, active.astype(float))
 
-    def predict(self, recording: Recording) -> Turns:
+    def infer(self, recording: Recording) -> Inference:
         edges = recording.edges(self.rate)
-        return Turns.from_mask(edges, most_probable(self._log_odds(recording)), recording.names)
-
-    def confidence(self, recording: Recording) -> Scores:
-        times = recording.edges(self.rate)[:-1]
-        return Scores(times, probability(self._log_odds(recording)), recording.names)
-
-    def _log_odds(self, recording: Recording) -> Floats:
-        times = recording.edges(self.rate)[:-1]
-        energy = motion_energy(recording, times, self.threshold, self.duration)
-        return forward(self.model.evidence(energy), self.stay, np.full(energy.shape[1], 0.5))
+        energy = motion_energy(recording, edges[:-1], self.threshold, self.duration)
+        log_odds = forward(self.model.evidence(energy), self.stay, np.full(energy.shape[1], 0.5))
+        return Inference(edges, most_probable(log_odds), probability(log_odds))
 
 
 @kernel()

@@ -6,13 +6,15 @@ the probability of each of these states, given the whole recording, and the two 
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from visdiar import Feature, Floats, Recording, Scores, System, Turns, View, kernel
+from visdiar import Feature, Floats, Recording, View, kernel
 
 from ..features.zones import RATE, zone_energy, zone_features
-from ..parameters import require
+from ..graded import GradedSystem, Inference
 from .gesture_model import GestureModel
 
 ROUNDS = 10
@@ -23,34 +25,28 @@ STRONG = 4.0
 """Evidence beyond this grows only slowly, so that a jolt or a cut weighs little."""
 
 
-class MhiUnsupervised(System):
+class MhiUnsupervised(GradedSystem):
     """Motion energy with no training data; one person or nobody is active."""
 
-    threshold: int = 15
-    """Grey levels by which a pixel must change, and more, to count as moving."""
-    duration: float = 1.0
-    """Seconds for which motion is remembered."""
-    least: float = 0.005
-    """The share of a person's picture that must move before they can be active."""
-    turn: float = 5.0
-    """Seconds that a turn or a pause is expected to last."""
+    suits = {"speech": 10, "sign": 10}
+    disclosures = {"demo": "Its constants were chosen with this data in view."}
 
-    def __post_init__(self) -> None:
-        require(self, "threshold", 0, 254)
-        require(self, "duration", 0.04, 10)
-        require(self, "least", 0, 1)
-        require(self, "turn", 0.2, 600)
+    threshold: Annotated[int, Field(ge=0, le=254)] = 15
+    """Grey levels by which a pixel must change, and more, to count as moving."""
+    duration: Annotated[float, Field(ge=0.04, le=10)] = 1.0
+    """Seconds for which motion is remembered."""
+    least: Annotated[float, Field(ge=0, le=1)] = 0.005
+    """The share of a person's picture that must move before they can be active."""
+    turn: Annotated[float, Field(ge=0.2, le=600)] = 5.0
+    """Seconds that a turn or a pause is expected to last."""
 
     def features(self, recording: Recording) -> Iterable[tuple[View, Feature]]:
         return zone_features(recording, self.threshold, self.duration)
 
-    def predict(self, recording: Recording) -> Turns:
+    def infer(self, recording: Recording) -> Inference:
         floor = self._floor(recording)
         active = floor.argmax(axis=1)[:, None] == np.arange(1, floor.shape[1])
-        return Turns.from_mask(recording.edges(RATE), active, recording.names)
-
-    def confidence(self, recording: Recording) -> Scores:
-        return Scores(recording.edges(RATE)[:-1], self._floor(recording)[:, 1:], recording.names)
+        return Inference(recording.edges(RATE), active, floor[:, 1:])
 
     def _floor(self, recording: Recording) -> Floats:
         """The probability that nobody is active, then that each person is: (steps, 1 + people)."""
@@ -83,7 +79,8 @@ def _levelled(energy: Floats) -> Floats:
     Clothes and distance make one signer's energy several times another's. Levelling all the way
     would make a signer of someone who only listens.
     """
-    levels = np.quantile(np.nan_to_num(energy), 0.85, axis=0) + 1e-9
+    seen = (each[~np.isnan(each)] for each in energy.T)
+    levels = np.array([np.quantile(each, 0.85) if len(each) else 0 for each in seen]) + 1e-9
     levelled: Floats = energy / np.sqrt(np.maximum(levels / levels.max(), 1 / 4))
     return levelled
 

@@ -17,9 +17,8 @@ from visdiar import Bools, Example, Feature, Floats, Input, Ints, Recording, Uns
 
 from ..features.pose import pose_features
 from ..features.slides import slide_age, slide_features
+from ..graded import GradedSystem
 from ..inference.counting import UNKNOWN
-from ..inference.turn_taking import joint_states
-from ..inference.windows import middles
 from ..naming import listed
 from .gaze_dynamics import UNSEEN, Attention, looked_at, targets
 from .gaze_evidence import gaze_likelihoods, gaze_source, learn_poses
@@ -73,13 +72,13 @@ class Full(Hmm):
         for each in map(self.labelled, watched):
             recording = each.example.recording
             for k, person in enumerate(recording.people):
-                labels = person.gaze or each.example.gaze.get(person.name)
-                gaze = looked_at(labels, targets(recording.names, k), each.times)
-                self.attention.add(k, gaze, each.speaking, each.context, each.scored)
+                if labels := person.gaze or each.example.gaze.get(person.name):
+                    gaze = looked_at(labels, targets(recording.names, k), each.times)
+                    self.attention.add(k, gaze, each.speaking, each.context, each.scored)
         if self.attention.counts.any():
             return
         # Without any gaze label, the target that best explains each pose stands in for one.
-        for each in map(self.labelled, watched):
+        for each in map(self.labelled, (e for e in watched if gaze_source(e.recording))):
             looks = gaze_likelihoods(each.example.recording, each.times, self.poses)
             guesses = np.where(np.isnan(looks[..., 0]), UNSEEN, looks.argmax(axis=2))
             for k, gaze in enumerate(guesses.T):
@@ -97,7 +96,7 @@ class Full(Hmm):
         return np.where(np.isnan(age), UNKNOWN, SLIDE_AGES.searchsorted(age, "right"))
 
     def gaze_terms(self, recording: Recording, times: Floats, states: Bools) -> Gaze | None:
-        if not self.attention.counts.any():
+        if not (gaze_source(recording) and self.attention.counts.any()):
             return None
         looks = gaze_likelihoods(recording, times, self.poses)
         if not (watched := np.flatnonzero(~np.isnan(looks).all(axis=(0, 2))).tolist()):
@@ -105,16 +104,16 @@ class Full(Hmm):
         transitions = [self.attention.transitions(states, k) for k in watched]
         return Gaze(np.stack(transitions, axis=2), looks[:, watched])
 
-    def evidence(self, recording: Recording) -> str:
-        times = middles(recording.edges(self.rate))
-        silence = joint_states(len(recording.people), 0)
+    def terms(self, recording: Recording, odds: Floats, gaze: Gaze | None, context: Ints) -> str:
         motion = self.measure(recording.inputs) if self.feature == "auto" else "motion"
         found = {
-            motion: np.isfinite(self.histograms.log_odds(self.moving(recording, times))).any(),
-            gaze_source(recording): self.gaze_terms(recording, times, silence) is not None,
-            "slides": (self.context(recording, times) != UNKNOWN).any(),
+            motion: np.isfinite(odds).any(),
+            gaze_source(recording): gaze is not None,
+            "slides": (context != UNKNOWN).any(),
         }
         return listed([term for term, used in found.items() if used])
+
+    evidence = GradedSystem.evidence
 
     def _reads_motion(self, recording: Recording) -> bool:
         return self.motion and bool(recording.inputs & {"video", "side"})

@@ -1,23 +1,26 @@
 """HighSus: the speaker is whoever moves most, for longest (Hung and Ba 2009, section 4.1)."""
 
+from typing import Annotated
+
 import numpy as np
+from pydantic import Field
 
-from visdiar import Bools, Floats, Recording, Turns
+from visdiar import Bools, Floats, Recording
 
+from ..graded import Inference
 from ..inference.windows import FRAME_RATE, ratio, window_mean
-from ..parameters import require
 from .visual_activity import ActivitySystem, by_maximum
 
 
-def elect(activity: Floats, before: int, after: int) -> Bools:
+def elect(activity: Floats, before: int, after: int) -> tuple[Bools, Floats]:
     """Algorithm 1 on normalised `activity` (frames, people), with a window around each frame.
 
+    It gives who is elected, and each person's share of the window's votes.
     Equal votes go to whoever moves more in the window, else to nobody, whatever their order.
     """
-    voted = _highest(window_mean(_highest(activity).astype(float), before, after))
-    elected = _highest(voted * window_mean(activity, before, after))
-    alone: Bools = elected.sum(axis=1, keepdims=True) == 1
-    return elected & alone
+    votes = window_mean(_highest(activity).astype(float), before, after)
+    elected = _highest(_highest(votes) * window_mean(activity, before, after))
+    return elected & (elected.sum(axis=1, keepdims=True) == 1), votes
 
 
 def _highest(values: Floats) -> Bools:
@@ -30,20 +33,15 @@ def _highest(values: Floats) -> Bools:
 class HighSus(ActivitySystem):
     """Hung and Ba's HighSus: whoever moves most in most frames of a window. Needs no training."""
 
-    window: float = 2.0
+    window: Annotated[float, Field(ge=0, le=600)] = 2.0
     """Seconds."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self, "window", 0, 600)
-
-    def decide(self, activity: Floats) -> Bools:
+    def decide(self, activity: Floats) -> tuple[Bools, Floats]:
         half = int(self.window * FRAME_RATE / 2)
         return elect(by_maximum(activity), half, half)
 
-    def predict(self, recording: Recording) -> Turns:
-        speaking = self.decide(self.activity(recording))
-        return Turns.from_mask(recording.edges(FRAME_RATE), speaking, recording.names)
+    def infer(self, recording: Recording) -> Inference:
+        return Inference(recording.edges(FRAME_RATE), *self.decide(self.activity(recording)))
 
 
 class HighSusOnline(HighSus):
@@ -53,6 +51,6 @@ class HighSusOnline(HighSus):
     def latency(self) -> float:
         return 0.0
 
-    def decide(self, activity: Floats) -> Bools:
+    def decide(self, activity: Floats) -> tuple[Bools, Floats]:
         so_far = np.fmax.accumulate(activity)
         return elect(ratio(activity, so_far), int(self.window * FRAME_RATE), 0)

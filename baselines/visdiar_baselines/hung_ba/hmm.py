@@ -4,23 +4,28 @@ It is equation 1 without gaze and slides: p(S_0) ∏ p(m_t | S_t) p(S_t | S_t−
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
 
 import numpy as np
+from pydantic import Field
 
-from visdiar import Bools, Example, Floats, Ints, Recording, Turns, Unsupported
+from visdiar import Bools, Example, Floats, Ints, Recording
 
+from ..graded import Inference, by_name
 from ..inference.counting import UNKNOWN
+from ..inference.forward_backward import posteriors
 from ..inference.turn_taking import TurnTaking, joint_states
 from ..inference.windows import around, known_mean, middles, ratio
-from ..parameters import require
 from .histograms import Histograms
 from .visual_activity import ActivitySystem
 from .viterbi import Gaze, most_probable
 
-MOST_PEOPLE = 6
-"""Decoding takes about five times as long with each further person."""
+AT_ONCE = {6: 6, 27: 2}
+"""In groups of up to so many, so many may speak at once; in larger ones, one. Four people have 16
+speaking states, and 27 would have a hundred million."""
+IMPOSSIBLE = -1e4
+"""The log odds that someone speaks while the view that follows them has lost their face."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,23 +42,22 @@ class Labelled:
 class Hmm(ActivitySystem):
     """Hung and Ba's HMM: learnt histograms of motion, decoded over the whole recording."""
 
+    disclosures = {
+        **ActivitySystem.disclosures,
+        "ami/gaze": "Its rate and window were changed once after its score here had been seen.",
+        "demo/meeting": "Its features, rate and window were chosen with this data in view.",
+    }
     contexts: ClassVar[int] = 1
     """How many values a_t takes."""
 
-    rate: float = 2.0
+    rate: Annotated[float, Field(ge=0.1, le=25)] = 2.0
     """Steps per second."""
-    window: float = 1.0
+    window: Annotated[float, Field(ge=0, le=600)] = 1.0
     """Seconds of activity that m_t averages, centred on t."""
-    bins: int = 32
+    bins: Annotated[int, Field(ge=2, le=1000)] = 32
     """Bins of the histograms p(m | S)."""
     joint: bool = True
     """Whether people take turns jointly, or each on a chain of their own."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self, "rate", 0.1, 25)
-        require(self, "window", 0, 600)
-        require(self, "bins", 2, 1000)
 
     def fit(self, examples: Sequence[Example]) -> None:
         self.turn_taking = TurnTaking(self.contexts, self.joint)
@@ -66,30 +70,33 @@ class Hmm(ActivitySystem):
             states.append(each.speaking[usable])
         self.histograms = Histograms.fit(np.concatenate(motions), np.concatenate(states), self.bins)
 
-    def predict(self, recording: Recording) -> Turns:
-        if (people := len(recording.people)) > MOST_PEOPLE:
-            raise Unsupported(
-                f"{recording.id} has {people} people, and the joint speaking states of at most "
-                f"{MOST_PEOPLE} can be decoded; fusion takes more"
-            )
-        edges, states = recording.edges(self.rate), joint_states(people, people)
+    def infer(self, recording: Recording) -> Inference:
+        people = len(recording.people)
+        at_once = next((most for size, most in AT_ONCE.items() if people <= size), 1)
+        edges, states = recording.edges(self.rate), joint_states(people, at_once)
         times = middles(edges)
+        moving, context = self.moving(recording, times), self.context(recording, times)
+        odds, gaze = self.histograms.log_odds(moving), self.gaze_terms(recording, times, states)
+        followed = [bool(each.video and each.video.track) for each in recording.people]
+        lost = np.isnan(moving) & followed
         # p(m_t | S_t) = ∏ p(m_t^k | S_t^k), up to a factor that is the same for every state.
-        odds = self.histograms.log_odds(self.moving(recording, times))
-        gaze = self.gaze_terms(recording, times, states)
-        path = most_probable(
-            np.nan_to_num(odds) @ states.T,
-            self.turn_taking.transitions(states),
-            self.context(recording, times),
-            gaze,
-        )
+        motion = np.where(lost, IMPOSSIBLE, np.nan_to_num(odds)) @ states.T
+        dynamics = self.turn_taking.transitions(states)
+        path = most_probable(motion, dynamics, context, gaze)
+        looks = gaze.by_state(context) if gaze else 0
+        chances = (posteriors(motion + looks, dynamics, context) @ states).clip(max=1)
         # Where nobody is seen, the best path merely repeats its last state.
         observed = np.hstack([odds, gaze.likelihoods[..., 0]]) if gaze else odds
-        unseen = np.isnan(observed).all(axis=1, keepdims=True)
-        return Turns.from_mask(edges, states[path] & ~unseen, recording.names)
+        unseen = lost | np.isnan(observed).all(axis=1, keepdims=True)
+        terms = self.terms(recording, odds, gaze, context)
+        return Inference(edges, states[path] & ~unseen, np.where(unseen, np.nan, chances), terms)
+
+    def terms(self, recording: Recording, odds: Floats, gaze: Gaze | None, context: Ints) -> str:
+        """The terms of equation 1 that had evidence, in words."""
+        return ""
 
     def labelled(self, example: Example) -> Labelled:
-        recording = example.recording
+        example = replace(example, recording=(recording := by_name(example.recording)))
         times = middles(recording.edges(self.rate))
         speaking = example.reference.mask(times, recording.names)
         context = self.context(recording, times)

@@ -1,13 +1,15 @@
 """Thres: people speak while they move more than a threshold (Hung and Ba 2009, section 4.2)."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from visdiar import Example, Floats, Recording, Turns, Unsupported
+from visdiar import Example, Floats, Recording, Unsupported
 
-from ..inference.windows import FRAME_RATE, around, frame_times, middles
-from ..parameters import require
+from ..graded import Inference
+from ..inference.windows import FRAME_RATE, around, frame_times, middles, ratio
 from .visual_activity import ActivitySystem, by_maximum
 
 THRESHOLDS = np.r_[0, np.geomspace(1e-6, 1, 10_000)]
@@ -17,12 +19,8 @@ THRESHOLDS = np.r_[0, np.geomspace(1e-6, 1, 10_000)]
 class Thres(ActivitySystem):
     """Hung and Ba's Thres: motion above the threshold that makes precision equal recall."""
 
-    window: float = 0.0
+    window: Annotated[float, Field(ge=0, le=600)] = 0.0
     """Seconds over which activity is averaged first. The paper thresholds single frames."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self, "window", 0, 600)
 
     def fit(self, examples: Sequence[Example]) -> None:
         frames, spoken = np.zeros(len(THRESHOLDS), int), 0
@@ -39,9 +37,10 @@ class Thres(ActivitySystem):
         above = frames.sum() - frames.cumsum()
         self.threshold = float(THRESHOLDS[np.abs(above - spoken).argmin()])
 
-    def predict(self, recording: Recording) -> Turns:
-        speaking = self._levels(recording) > self.threshold
-        return Turns.from_mask(recording.edges(FRAME_RATE), speaking, recording.names)
+    def infer(self, recording: Recording) -> Inference:
+        levels = self._levels(recording)
+        scores = ratio(levels, levels + self.threshold)  # One half at the threshold.
+        return Inference(recording.edges(FRAME_RATE), levels > self.threshold, scores)
 
     def _levels(self, recording: Recording) -> Floats:
         activity = around(self.activity(recording), recording, frame_times(recording), self.window)

@@ -1,32 +1,32 @@
 """What Hung and Ba's systems share: the choice of a measure of visual activity (section 3.1)."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal, TypeAlias, get_args
+from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 
-from visdiar import Feature, Floats, Input, InputError, Recording, System, Unsupported, View
+from visdiar import Feature, Floats, Input, Recording, Unsupported, View
 
 from ..features.activity import activity, activity_features
 from ..features.mhi import energy_features, motion_energy
+from ..graded import GradedSystem
 from ..inference.windows import frame_times, ratio
 
 Measure: TypeAlias = Literal["halves", "head", "hands", "maxhh", "closehead", "mei"]
 
 
-class ActivitySystem(System):
+class ActivitySystem(GradedSystem):
     """A system that reads one number per person and frame: how much they move."""
 
     inputs = ()
     optional_inputs: ClassVar[tuple[Input, ...]] = ("video", "side")
+    disclosures = dict.fromkeys(
+        ("demo/meeting", "is1002b-two", "is1002b-four"),
+        "The constants of its features were chosen with this video in view.",
+    )
 
     feature: Literal["auto", Measure] = "auto"
     """`auto` is `maxhh` where there are side views, else `closehead`."""
-
-    def __post_init__(self) -> None:
-        if self.feature not in ("auto", *get_args(Measure)):
-            known = ", ".join(get_args(Measure))
-            raise InputError(f"There is no feature {self.feature!r}. Known: auto, {known}.")
 
     def measure(self, offered: frozenset[Input]) -> Measure:
         if self.feature == "auto":

@@ -14,6 +14,8 @@ import numpy as np
 
 from visdiar import Bools, Floats, Ints, kernel
 
+from ..inference.counting import consecutive
+
 
 @dataclass(frozen=True, eq=False)
 class Gaze:
@@ -23,6 +25,21 @@ class Gaze:
     """Probabilities (contexts, states, people, previous target, next target)."""
     likelihoods: Floats
     """Logarithms (steps, people, targets). NaN drops that person's terms at that step."""
+
+    def by_state(self, context: Ints) -> Floats:
+        """log p(θ_t | θ_t−1, S_t, a_t), shape (steps, states), up to a constant at each step.
+
+        It is exact for given gaze. For head pose, the last target is judged by the last pose alone.
+        """
+        logs = np.zeros((len(context), self.transitions.shape[1]))
+        looks = np.exp(self.likelihoods - self.likelihoods.max(axis=2, keepdims=True))
+        for k in range(looks.shape[1]):
+            linked = consecutive(~np.isnan(looks[:, k, 0]))
+            for c in np.unique(context[linked]):
+                t, shifts = linked[context[linked] == c], self.transitions[c, :, k]
+                pairs = (looks[t - 1, k, :, None] * looks[t, k, None]).reshape(len(t), -1)
+                logs[t] += np.log(pairs @ shifts.reshape(len(shifts), -1).T)
+        return logs
 
 
 def most_probable(
@@ -38,6 +55,7 @@ def most_probable(
     previous state, next state), and `context` (steps,) picks the transitions into each step.
     """
     if gaze is None:
+        survivors = 1
         gaze = Gaze(np.ones((*transitions.shape[:2], 0, 1, 1)), np.ones((len(context), 0, 1)))
     seen = ~np.isnan(gaze.likelihoods[..., 0])
     linked = np.zeros(seen.shape, bool)

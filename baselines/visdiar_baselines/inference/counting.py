@@ -22,8 +22,9 @@ def spread(counts: Floats, prior: Floats, row: Ints, outcome: Ints) -> Floats:
     pooled = counts.sum(axis=0) + prior
     weights = counts + BACKOFF * pooled / pooled.sum(axis=-1, keepdims=True)
     weights[UNKNOWN] = pooled
-    alike = (outcome[..., None] == outcome[..., None, :]).sum(axis=-1)
-    shared = weights[:, row, outcome] / alike
+    origins = np.arange(outcome[..., 0].size).reshape(*outcome.shape[:-1], 1)
+    kinds = origins * counts.shape[-1] + outcome
+    shared = weights[:, row, outcome] / np.bincount(kinds.ravel())[kinds]
     probabilities: Floats = shared / shared.sum(axis=-1, keepdims=True)
     return probabilities
 

@@ -39,9 +39,8 @@ class TurnTaking:
         """Shape (contexts, previous state, next state), for `states` (states, people)."""
         if self.joint:
             return self._between(states)
-        alone, own = self._between(joint_states(1, 1)), states.astype(int)
-        product: Floats = alone[:, own[:, None], own].prod(axis=-1)
-        return product
+        alone, own = np.log(self._between(joint_states(1, 1))), np.array([~states, states], float)
+        return np.asarray(np.exp(np.einsum("cab,aik,bjk->cij", alone, own, own, optimize=True)))
 
     def _between(self, states: Bools) -> Floats:
         # Without data, starting is rare and stopping is as likely as going on, so that a crowd
@@ -52,8 +51,9 @@ class TurnTaking:
 
 
 def _kind(before: Bools, after: Bools) -> tuple[Ints, Ints]:
+    staying = np.einsum("...k,...k->...", before, after, dtype=int)
+    was, now = before.sum(axis=-1), after.sum(axis=-1)
     speaking, stopped, started = (
-        np.minimum(who.sum(axis=-1), LEVELS - 1)
-        for who in (before, before & ~after, after & ~before)
+        np.minimum(count, LEVELS - 1) for count in (was, was - staying, now - staying)
     )
     return speaking, stopped * LEVELS + started

@@ -12,6 +12,7 @@ import numpy as np
 
 from visdiar import Bools, Extractor, Feature, Floats, Frame, Ints, Recording, View, extract
 
+from ..views import Gaps, by_person
 from .background import Scenery
 from .bitrate import ResidualCoder
 from .head_tracker import Head, HeadTracker
@@ -67,7 +68,7 @@ class Analysis:
         colours = self.picture.block_colours()
         self.skin: Bools = np.zeros(colours[0].shape, np.bool_)
         rows, columns = self.skin.shape
-        self._coder = ResidualCoder(self.picture)
+        self._coder, self._gaps = ResidualCoder(self.picture), Gaps()
         self._scenery = Scenery(colours, first.time)
         self._peaks = Peaks(people, columns)
         self._skin_found = self._tracked = self._adapted = first.time
@@ -79,6 +80,8 @@ class Analysis:
             self._skin_found = frame.time
             self._find_people(frame.time)
         bits = self._coder.bits(self.picture)
+        if self._gaps.before(frame.time):
+            bits[:] = 0
         for body in self.bodies:
             region = body.columns.start, body.columns.stop, body.bound, body.split
             body.activity = mean_bitrates(bits, MACROBLOCK // BLOCK, self.skin, *region)
@@ -135,13 +138,7 @@ def body_columns(
     recording: Recording, cameras: Cameras, names: tuple[str, ...], times: Floats
 ) -> Floats:
     """Some of `COLUMNS` at the latest frame, shape (times, people, names). NaN without a frame."""
-    found = np.full((len(times), len(recording.people), len(names)), np.nan)
-    wanted = np.array([COLUMNS.index(name) for name in names])
-    for view, feature in body_features(recording, cameras):
-        series = extract(recording, view, feature)
-        rows = series.at(times)
-        for k, person in enumerate(recording.people):
-            if getattr(person, cameras) == view and len(series.times):
-                place = view.people.index(person.name) if view.people else 0
-                found[:, k] = rows[:, place * len(COLUMNS) + wanted]
-    return found
+    series = {view: extract(recording, view, f) for view, f in body_features(recording, cameras)}
+    rows = {view: each.at(times) for view, each in series.items() if len(each.times)}
+    found = by_person(recording, times, rows, cameras, len(COLUMNS))
+    return found[..., [COLUMNS.index(name) for name in names]]
