@@ -1,7 +1,7 @@
 """Fitting outputs that were made elsewhere to a protocol's recordings."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -10,12 +10,12 @@ from .. import scoring
 from ..errors import InputError, some
 from ..protocol import Example, Protocol
 from ..results.result import Method
+from ..results.score_archive import as_stored, closed
 from ..scores import Scores
 from ..scoring.files import match_recordings
 from ..turns import Turns
 
 T = TypeVar("T", Turns, Scores)
-_NO_SCORES = Scores([], np.empty((0, 0)), [])
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Fitted:
     turns: dict[str, Turns]
     notes: list[str]
     decisions: dict[str, dict[str, float]] = field(default_factory=dict)
-    average_precision: float | None = None
+    scores: dict[str, Scores] = field(default_factory=dict)
+    """By recording: those of the test recordings, and those that thresholds were fitted on."""
 
 
 def fit_turns(outputs: Mapping[str, Turns], protocol: Protocol, method: Method) -> Fitted:
@@ -40,37 +41,32 @@ def fit_scores(
     outputs: Mapping[str, Scores], protocol: Protocol, method: Method, threshold: float | None
 ) -> Fitted:
     """As `fit_turns`, with a decision for each fold that never saw that fold's test recordings."""
-    outputs = {id: _closed(scores) for id, scores in outputs.items()}
+    outputs = {id: closed(as_stored(scores)) for id, scores in outputs.items()}
     tuning = [each for fold in protocol.folds for each in (*fold.dev, *fold.train)]
     pairs, notes = _matched(outputs, protocol, method, used=tuning if threshold is None else ())
     _require_in_time([(_span(scores), each) for scores, each in pairs], outputs)
-    turns, decisions = {}, {}
-    for fold in protocol.folds:
-        if threshold is not None:
-            decision = scoring.Decision(threshold)
-        elif learnt := _pairs(outputs, fold.dev) or _pairs(outputs, fold.train):
-            decision = scoring.fit_decision(
-                learnt,
-                protocol.settings,
-                protocol.metric,
-                named=method.named,
-                latency=method.latency,
-            )
-        else:
-            ids = some(each.id for each in fold.dev or fold.train)
-            add = f", or add scores for {ids}" if ids else ""
-            raise InputError(
-                "Scores need a threshold, which is never fitted on the test recordings. "
-                f"State the one that you chose elsewhere with --threshold{add}."
-            )
-        decisions[fold.name] = asdict(decision)
-        for scores, each in _pairs(outputs, fold.test):
-            turns[each.id] = _cropped(decision.apply(scores, each.recording.end), each)
+    for fold in protocol.folds if threshold is None else ():
+        offered = _pairs(outputs, fold.dev) or _pairs(outputs, fold.train)
+        wanted = scoring.tuning_examples(replace(fold, dev=tuple(each for _, each in offered)))
+        pairs += _pairs(outputs, wanted)
+    scores = {e.id: own if e.id in outputs else _window(own, e) for own, e in pairs}
+    decided = scoring.decide(
+        protocol,
+        protocol.folds,
+        lambda _, example: scores.get(example.id),
+        named=method.named,
+        latency=method.latency,
+        threshold=threshold,
+    )
+    for fold in decided.undecided:
+        ids = some(each.id for each in fold.dev or fold.train)
+        raise InputError(
+            "Scores need a threshold, which is never fitted on the test recordings. State the one "
+            f"that you chose elsewhere with --threshold{ids and f', or add scores for {ids}'}."
+        )
     source = "fitted on dev or training scores" if threshold is None else "as its authors declare"
-    notes.append(f"The threshold is {source}.")
-    every = [(outputs.get(_key(outputs, e), _NO_SCORES), e) for e in protocol.tests]
-    precision = scoring.average_precision(every, protocol.settings, named=method.named)
-    return Fitted(turns, notes, decisions, precision)
+    decisions = {fold: asdict(each) for fold, each in decided.decisions.items()}
+    return Fitted(decided.turns, [*notes, f"The threshold is {source}."], decisions, scores)
 
 
 def _key(outputs: Mapping[str, object], example: Example) -> str:
@@ -87,24 +83,27 @@ def _matched(
     """The output of each test recording that has one, and notes on those that do not fit."""
     pairs: list[tuple[T, Example]] = _pairs(outputs, protocol.tests)
     taken = {_key(outputs, each) for each in (*protocol.tests, *used)} if pairs else set()
-    found = [each.id for _, each in pairs] + [id for id in outputs if id not in taken]
-    listed = [each.id for each in protocol.tests]
+    found = dict.fromkeys([e.id for _, e in pairs] + [id for id in outputs if id not in taken])
+    listed = dict.fromkeys(each.id for each in protocol.tests)
     notes = match_recordings(listed, found, "output", "counted as all missed")
     return pairs, notes + _naming([(output.people, each) for output, each in pairs], method)
 
 
 def _naming(labelled: Iterable[tuple[Iterable[str], Example]], method: Method) -> list[str]:
     """Refuse a stranger's name from a system that names people, and note names from another."""
+    told = False
     for labels, each in labelled:
-        if strangers := sorted({*labels} - {*each.recording.names, *each.reference.people}):
+        told |= bool(each.recording.people)
+        people = sorted({*each.recording.names, *(each.covered or each.reference).people})
+        if strangers := sorted({*labels} - {*people}):
             if not method.named:
                 return []
             raise InputError(
                 f"In {each.id}, the output names {some(strangers)}, and its people are "
-                f"{some(each.recording.names)}. Use their names, or submit without --named."
+                f"{some(people)}. Use their names, or submit without --named."
             )
     hint = "Its labels are the people's names, but it was submitted without --named."
-    return [] if method.named else [hint]
+    return [hint] if told and not method.named else []
 
 
 def _require_in_time(pairs: list[tuple[Turns, Example]], outputs: Mapping[str, object]) -> None:
@@ -149,9 +148,8 @@ def _span(scores: Scores) -> Turns:
     return Turns([(scores.times[0], scores.times[-1], "")] if len(scores.times) else [])
 
 
-def _closed(scores: Scores) -> Scores:
-    """With no opinion after the last row, so that a file cut short does not hold its last score."""
-    if len(scores.times) < 2:
-        return scores
-    values = np.vstack((scores.values, np.full(len(scores.people), np.nan)))
-    return Scores(scores.edges(), values, scores.people)
+def _window(scores: Scores, example: Example) -> Scores:
+    """The rows of a whole meeting's scores that reach into one of its windows."""
+    first, stop = scores.times.searchsorted([example.recording.start, example.recording.end])
+    rows = slice(max(first - 1, 0), stop + 1)
+    return Scores(scores.times[rows], scores.values[rows], scores.people)

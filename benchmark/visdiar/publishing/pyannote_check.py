@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Regions
 from ..scoring import Settings, Tally
-from ..scoring.tally import jaccard_fraction, miscount
+from ..scoring.definitions import jaccard_fraction, miscount
 from ..turns import Turns
 
 _DETECTION = {"relevant": "reference", "retrieved": "output", "relevant retrieved": "correct"}
@@ -16,7 +16,10 @@ _DETECTION = {"relevant": "reference", "retrieved": "output", "relevant retrieve
 def stock_figures(
     reference: Turns, output: Turns, scored: Regions, settings: Settings, *, named: bool
 ) -> dict[str, float]:
-    """One recording's seconds, under the keys of `own_figures`. JER is absent if mappings tie."""
+    """One recording's seconds, under the keys of `own_figures`.
+
+    Absent are those that depend on a tie between mappings, and dscore's JER, which goes by frames.
+    """
     truth, claims = reference.to_annotation(), output.to_annotation()
     last = max(reference.ends.max(initial=0), output.ends.max(initial=0))
     uem = Timeline([Segment(*region) for region in np.minimum(scored, last).tolist()]).support()
@@ -24,7 +27,16 @@ def stock_figures(
         uem = uem.crop(truth.get_timeline().support())
     options = {"collar": 2 * settings.collar, "skip_overlap": settings.skip_overlap}
     der = diarization.DiarizationErrorRate(**options)
-    errors = der(truth, claims, uem=uem, detailed=True)
+    ier = identification.IdentificationErrorRate(**options)
+    if dscore := settings.scorer == "dscore":
+        # md-eval cuts turns to the regions first, and maps labels before it leaves out collars.
+        truth, claims = truth.crop(uem), claims.crop(uem)
+        uem = uem if truth else Timeline()
+        unique = claims.rename_labels({label: (label,) for label in claims.labels()})
+        mapped = unique.rename_labels(der.optimal_mapping(truth, unique, uem=uem))
+        errors, tied = ier(truth, mapped, uem=uem, detailed=True), mappings_tie(truth, claims)
+    else:
+        errors, tied = der(truth, claims, uem=uem, detailed=True), False
     figures = {
         "reference": errors["total"],
         "miss": errors["missed detection"],
@@ -32,14 +44,15 @@ def stock_figures(
         "confusion": errors["confusion"],
     }
     if named:
-        ier = identification.IdentificationErrorRate(**options)
         errors = ier(truth, claims, uem=uem, detailed=True)
         figures["confusion by name"] = errors["confusion"]
     figures["correct"] = errors["correct"]
+    if tied:
+        figures = {k: v for k, v in figures.items() if k not in ("confusion", "correct")}
 
     truth, claims, uem = der.uemify(truth, claims, uem=uem, returns_uem=True, **options)
     whole = Timeline([uem.extent()] if uem else [])
-    if not mappings_tie(truth, claims):
+    if not (dscore or mappings_tie(truth, claims)):
         jer = diarization.JaccardErrorRate()(truth, claims, uem=whole, detailed=True)
         figures["summed JER"] = jer["speaker error"]
     purity = diarization.DiarizationPurity()(truth, claims, detailed=True)

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import numpy as np
 
 from ..protocol import Protocol
-from ..results.evaluation import describe_task, evaluate
+from ..results.evaluation import evaluate
 from ..results.result import Result, Task
-from ..scoring import Tally, tally_recording
+from ..scores import Scores
+from ..scoring import Tally, confined, tally_recording
 from ..turns import Turns
+from .differences import differences
 from .pyannote_check import own_figures, stock_figures
+from .thresholds import threshold_faults
 
 _PROSE = ("description", "licence", "caveat", "restricted", "paper")
 """What a later release, or a dataset's owner, may change without changing a score."""
@@ -19,17 +21,23 @@ _STOCK_TOLERANCE = 1e-4
 """Seconds. pyannote drops slivers under a microsecond, and cuts other slivers than the sweep."""
 
 
-def rescore(result: Result, protocol: Protocol, outputs: Mapping[str, Turns]) -> list[str]:
+def rescore(
+    result: Result,
+    protocol: Protocol,
+    task: Task,
+    outputs: Mapping[str, Turns],
+    scores: Mapping[str, Scores] | None,
+) -> list[str]:
     """Each stored figure that stock pyannote.metrics, or else our own scorer, does not give."""
-    faults = []
+    faults, method = [], result.method
     for each in protocol.tests:
         if each.id in result.recordings:
             stock = stock_figures(
                 each.reference,
-                outputs.get(each.id, Turns()),
+                confined(each, outputs.get(each.id, Turns()), named=method.named),
                 each.scored,
                 protocol.settings,
-                named=result.method.named,
+                named=method.named,
             )
             stored = own_figures(result.recordings[each.id].tally)
             faults += [
@@ -37,20 +45,25 @@ def rescore(result: Result, protocol: Protocol, outputs: Mapping[str, Turns]) ->
                 for key, value in stock.items()
                 if not abs(stored.get(key, math.nan) - value) <= _STOCK_TOLERANCE
             ]
-    again = evaluate(protocol, outputs, name=result.name, method=result.method)
-    dump, true = (each.model_dump(include={"recordings", "breakdown"}) for each in (result, again))
-    return faults or [*_task_faults(result.task, again.task), *differences(dump, true)]
+    if faults:
+        return faults
+    again = evaluate(protocol, outputs, name=result.name, method=method, scores=scores, task=task)
+    parts = {"recordings", "breakdown", "curve"}
+    if result.format > 1:
+        parts.add("average_precision")
+        faults += threshold_faults(method, protocol, outputs, scores or {})
+    dump, true = (each.model_dump(include=parts) for each in (result, again))
+    return [*faults, *differences(dump, true)]
 
 
 def check_without_outputs(result: Result, protocol: Protocol) -> list[str]:
     """Each stored figure that the reference alone refutes."""
 
     def of_reference(tally: Tally) -> dict[str, object]:
-        people = {each.name: each.reference for each in tally.people if each.name is not None}
+        people = {each.name: each.reference for each in tally.people if each.reference}
         figures = tally.reference, tally.speech.reference, tally.overlap.reference
         return {"reference": figures, "people": people}
 
-    task = describe_task(protocol)
     stored = {
         id: [e.meeting, e.group, of_reference(e.tally)] for id, e in result.recordings.items()
     }
@@ -60,7 +73,7 @@ def check_without_outputs(result: Result, protocol: Protocol) -> list[str]:
             each.reference, Turns(), each.scored, protocol.settings, named=False
         )
         true[each.id] = [each.meeting, each.group, of_reference(tally)]
-    return [*_task_faults(result.task, task), *differences(stored, true, "recordings")]
+    return list(differences(stored, true, "recordings"))
 
 
 def reworded(task: Task, protocol: Protocol) -> list[str]:
@@ -68,8 +81,12 @@ def reworded(task: Task, protocol: Protocol) -> list[str]:
     return [key for key in _PROSE if getattr(task, key) != getattr(protocol, key)]
 
 
-def _task_faults(stored: Task, true: Task) -> Iterator[str]:
-    dump, true_dump = (each.model_dump(exclude={*_PROSE}) for each in (stored, true))
+def task_faults(result: Result, true: Task) -> Iterator[str]:
+    """Where a result's protocol, floors, chance row and quoted figures are not the true ones."""
+    stored = result.task
+    # `Entry.restore` has compared the signatures. Format 1's chance row is no longer shown.
+    apart = {*_PROSE, "signature", *(("chance", "video_floor") if result.format == 1 else ())}
+    dump, true_dump = (each.model_dump(exclude=apart) for each in (stored, true))
     yield from differences(dump, true_dump, "task")
     if true.synthetic and true.caveat and not stored.caveat:
         yield "it lacks the caveat that its data is synthetic"
@@ -88,7 +105,9 @@ def contradictions(result: Result) -> Iterator[str]:
     task = result.task
     if not task.signature.startswith(f"{task.name}@{task.version}|metric:{task.metric}|"):
         yield "its signature is not that of its protocol's name, version and metric"
-    if result.average_precision is not None and not result.method.decisions:
+    if result.format > 1:
+        yield from differences(result.average_precision, result.total["ap"], "average_precision")
+    elif result.average_precision is not None and not result.method.decisions:
         yield "it has an average precision, which only a system that gives scores can have"
     for id, each in result.recordings.items():
         t = each.tally
@@ -105,19 +124,6 @@ def contradictions(result: Result) -> Iterator[str]:
         naming = result.method.named == (t.misnamed is not None)
         if not (signs and naming and all(abs(a - b) <= _STOCK_TOLERANCE for a, b in sums)):
             yield f"{id}: its seconds contradict each other"
-
-
-def differences(stored: Any, true: Any, where: str = "") -> Iterator[str]:
-    """The places where two nests of dicts, lists and values differ by more than rounding."""
-    if isinstance(stored, list | tuple) and isinstance(true, list | tuple):
-        stored, true = dict(enumerate(stored)), dict(enumerate(true))
-    if isinstance(stored, dict) and isinstance(true, dict):
-        for key in stored | true:
-            yield from differences(stored.get(key), true.get(key), f"{where}.{key}".lstrip("."))
-    elif stored != true and not (
-        isinstance(stored, float) and isinstance(true, float) and abs(stored - true) <= 1e-6
-    ):
-        yield f"{where} is stored as {str(stored)[:80]}, and should be {str(true)[:80]}"
 
 
 def copying(protocol: Protocol, outputs: Mapping[str, Turns], der: float | None) -> str | None:

@@ -12,8 +12,7 @@ from ..results.result import Result
 
 UNCHECKABLE = (
     "Never checked: that the outputs come from the system described; its declared inputs, training "
-    "data and latency; its cost; and, since scores are not stored, its threshold and average "
-    "precision."
+    "data and latency; a threshold that it states; and its cost."
 )
 
 

@@ -1,27 +1,29 @@
 """Entering a finished run, or outputs made anywhere: the Python side of `bench submit`."""
 
+import dataclasses
 import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from .. import formats, registry
+from .. import formats, registry, scoring
 from ..errors import InputError, MissingData, some
 from ..locations import data_roots
 from ..protocol import Protocol
 from ..results.entry import RESULT, Entry, Whereabouts, read_entry
-from ..results.evaluation import evaluate
+from ..results.evaluation import describe_task, evaluate
 from ..results.result import Result
 from ..results.store import PUBLISHED, RUNS, Store
 from ..results.training_data import declared_leaks
 from ..scores import Scores
 from ..turns import Turns
 from .alignment import fit_scores, fit_turns
+from .ava_predictions import read_predictions
 from .declaration import Declaration
 from .local_paths import without_parameter_folders
 
 Output = Path | str | Mapping[str, Turns] | Mapping[str, Scores]
 Dataset = Path | str | Protocol
-_Scored = tuple[Result, Mapping[str, Turns], Protocol]
+_Scored = tuple[Result, Mapping[str, Turns], Mapping[str, Scores] | None, Protocol]
 
 
 def submit(
@@ -46,18 +48,20 @@ def submit(
     if name is not None and not (name.strip() and name.isprintable() and len(name) <= 200):
         raise InputError("A name must be one line of 1 to 200 characters. Choose another.")
     if run := _finished_run(output, dataset):
-        if declaration.inputs or declaration.named or {declaration.latency, threshold} != {None}:
+        known = declaration.latency, declaration.told, threshold
+        if declaration.inputs or declaration.named or known != (None, None, None):
             raise InputError(
-                "A run records its inputs, naming, latency and threshold. Leave those options out."
+                "A run records its inputs, naming, latency, threshold and what it was told. "
+                "Leave those options out."
             )
-        result, turns, protocol = _rescored(run, dataset, roots)
+        result, turns, scores, protocol = _rescored(run, dataset, roots)
     elif maintainer:
         raise InputError("--maintainer marks a finished run. Leave it out for bare outputs.")
     elif name is None or dataset is None:
         raise InputError("Bare outputs need --name, --dataset and --inputs.")
     else:
         protocol = registry.load_protocol(dataset, roots)
-        result, turns, protocol = _scored(output, name, protocol, declaration, threshold)
+        result, turns, scores, protocol = _scored(output, name, protocol, declaration, threshold)
 
     method, declared = declaration.credited(result.method, protocol, roots)
     leaks, words = declared_leaks(declared, protocol, roots)
@@ -72,8 +76,8 @@ def submit(
         }
     )
     local = Whereabouts(folder=protocol.manifest, data=roots)
-    kept = turns if keep_outputs else None
-    return Store(results).save(result, kept, whereabouts=local, replace=replace)
+    kept = (turns, scores) if keep_outputs else (None, None)
+    return Store(results).save(result, *kept, whereabouts=local, replace=replace)
 
 
 def _finished_run(output: Output, dataset: Dataset | None) -> Entry | None:
@@ -108,9 +112,14 @@ def _rescored(run: Entry, dataset: Dataset | None, roots: tuple[Path, ...]) -> _
             f"The run was scored on {stored.task.signature}, which is not here or has changed. "
             "Name it with --dataset and --data, or run the system again."
         )
-    kept = Result.model_fields.keys() - {"task", "recordings", "breakdown", "created", "format"}
-    result = evaluate(protocol, turns, **{key: getattr(stored, key) for key in kept})
-    return result, turns, protocol
+    derived = {"task", "recordings", "breakdown", "curve", "created"}
+    task, scores = describe_task(protocol), run.scores()
+    if stored.format == 1:  # It stays so, since nothing tells who was where when it ran.
+        task = task.model_copy(update={"signature": scoring.without_layout(task.signature)})
+    else:
+        derived.add("average_precision")
+    kept = {key: value for key, value in stored if key not in derived}
+    return evaluate(protocol, turns, scores=scores, task=task, **kept), turns, scores, protocol
 
 
 def _scored(
@@ -118,11 +127,18 @@ def _scored(
 ) -> _Scored:
     if not protocol.tests:
         raise InputError(f"{protocol.name} has no recording with a reference to score on.")
+    ava = not isinstance(output, Mapping) and formats.holds_ava(output)
+    if ava and declaration.inputs:  # Such a file has a score for each of the given faces.
+        inputs = (*declaration.inputs, "tracks")
+        declaration = dataclasses.replace(declaration, inputs=inputs, named=True)
     method = declaration.method(name, protocol)
     if not isinstance(output, Mapping):
-        output = (formats.read_scores if formats.holds_scores(output) else formats.read_turns)(
-            output
-        )
+        if ava:
+            output = read_predictions(output, protocol)
+        elif formats.holds_scores(output):
+            output = formats.read_scores(output)
+        else:
+            output = formats.read_turns(output)
     scores = {id: each for id, each in output.items() if isinstance(each, Scores)}
     turns = {id: each for id, each in output.items() if isinstance(each, Turns)}
     if len(output) not in (len(scores), len(turns)):
@@ -137,12 +153,8 @@ def _scored(
     offered = {kind for each in protocol.tests for kind in each.recording.inputs}
     beyond = [kind for kind in method.inputs if kind not in offered]
     notes = [f"It reads {some(beyond)}, which {protocol.name} does not offer."] if beyond else []
-    result = evaluate(
-        protocol,
-        fitted.turns,
-        name=name,
-        method=method.model_copy(update={"decisions": fitted.decisions}),
-        notes=fitted.notes + notes,
-        average_precision=fitted.average_precision,
-    )
-    return result, fitted.turns, protocol
+    source = "" if not scores else "fitted" if threshold is None else "stated"
+    method = method.model_copy(update={"decisions": fitted.decisions, "threshold": source})
+    turns, scores, notes = fitted.turns, fitted.scores, fitted.notes + notes
+    result = evaluate(protocol, turns, name=name, method=method, scores=scores, notes=notes)
+    return result, turns, scores, protocol

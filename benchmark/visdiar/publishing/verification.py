@@ -9,21 +9,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .. import registry
-from ..errors import InputError, VisdiarError, some, unknown
+from ..errors import InputError, some, unknown
 from ..locations import data_roots
-from ..protocol import Protocol
 from ..results.entry import LOCAL, OUTPUT, RESULT, SCORES, Entry, read_entry
 from ..results.result import Result
 from ..results.store import Store
-from ..results.training_data import declared_leaks
+from .checker import Checker
+from .differences import differences
 from .rescoring import (
-    check_without_outputs,
     contradictions,
-    copying,
-    differences,
-    rescore,
-    reworded,
 )
 from .review import Review, Verdict, rank_changes
 
@@ -58,7 +52,7 @@ def verify(
             raise unknown("result named", name, sorted(known))
     before = _read([Path(base)], strict=False)[0] if base is not None else []
     earlier = {_key(each): each for each in before}
-    checker = _Checker(data_roots(data), datasets, trusting=base is None)
+    checker = Checker(data_roots(data), datasets, trusting=base is None)
     for entry in entries:
         old = earlier.get(_key(entry))
         if (names and entry.result.name not in names) or (old and _same_files(old, entry)):
@@ -100,7 +94,7 @@ def _read(folders: Iterable[Path], strict: bool) -> tuple[list[Entry], list[Verd
             if any(link.parent in file.parents for link in links) or not file.is_file():
                 continue
             if strict and file.name not in _EXPECTED and folder / "site" not in file.parents:
-                faults[file] = f"A results folder holds only {RESULT} and {OUTPUT}."
+                faults[file] = f"A results folder holds only {RESULT}, {OUTPUT} and {SCORES}."
             elif file.name == RESULT and file.stat().st_size > _MOST_BYTES:
                 faults[file] = f"It is larger than {_MOST_BYTES >> 20} MB."
             elif file.name == RESULT:
@@ -115,13 +109,10 @@ def _read(folders: Iterable[Path], strict: bool) -> tuple[list[Entry], list[Verd
 
 
 def _same_files(old: Entry, new: Entry) -> bool:
-    files = (RESULT, OUTPUT) if old.rescorable or new.rescorable else (RESULT,)
-    return all(
-        (old.folder / name).exists()
-        and (new.folder / name).exists()
-        and filecmp.cmp(old.folder / name, new.folder / name, shallow=False)
-        for name in files
-    )
+    files = [
+        n for n in (RESULT, OUTPUT, SCORES) if any((e.folder / n).exists() for e in (old, new))
+    ]
+    return filecmp.cmpfiles(old.folder, new.folder, files, shallow=False)[0] == files
 
 
 def _changes(old: Entry | None, new: Entry) -> list[str]:
@@ -134,75 +125,3 @@ def _changes(old: Entry | None, new: Entry) -> list[str]:
         remarks = [f"Alters an existing entry: {some(places) or 'its files'}."]
         remarks += ["Its outputs were removed."] * (old.rescorable and not new.rescorable)
     return remarks + ["It claims to be run by a maintainer."] * (new.result.origin == "run")
-
-
-class _Checker:
-    """Gives verdicts, loading each protocol once."""
-
-    def __init__(
-        self, data: tuple[Path, ...], datasets: Iterable[Path | str], trusting: bool
-    ) -> None:
-        self._data, self._trusting = data, trusting
-        self._given = {p.name: p for p in (registry.load_protocol(each, data) for each in datasets)}
-        self._loaded: dict[object, Protocol] = {}
-
-    def check(self, entry: Entry) -> Verdict:
-        result = entry.result
-        faults, gap = list(contradictions(result)), None
-        remarks: list[str] = []
-        data = (*self._data, *entry.whereabouts().data) if self._trusting else self._data
-        try:
-            whole = self._protocol(entry, data)
-        except (VisdiarError, OSError) as error:
-            gap = str(error).partition("\n")[0]
-        else:
-            try:
-                found, remarks = self._against(entry, whole, data)
-            except VisdiarError as error:
-                found = [str(error)]
-            faults = found or faults
-            gap = None if entry.rescorable else "Its outputs are not stored."
-        if faults:
-            return Verdict(result.name, result.task.name, "failed", tuple(faults), tuple(remarks))
-        if gap:
-            return Verdict(result.name, result.task.name, "not rescored", (gap,), tuple(remarks))
-        return Verdict(result.name, result.task.name, "verified", (), tuple(remarks))
-
-    def _protocol(self, entry: Entry, data: tuple[Path, ...]) -> Protocol:
-        task = entry.result.task
-        folder = entry.whereabouts().folder if self._trusting else None
-        if task.name in self._given:
-            whole = self._given[task.name]
-        elif folder or task.name in registry.names("dataset"):
-            if (key := (folder or task.name, data)) not in self._loaded:
-                self._loaded[key] = registry.load_protocol(*key)
-            whole = self._loaded[key]
-        else:
-            raise InputError(f"{task.name} is not registered. Give its folder with --dataset.")
-        if whole.version != task.version:
-            raise InputError(f"It is on version {task.version}, and {whole.version} is installed.")
-        return whole
-
-    def _against(
-        self, entry: Entry, whole: Protocol, data: tuple[Path, ...]
-    ) -> tuple[list[str], list[str]]:
-        result, protocol = entry.result, entry.restore(whole)
-        if protocol is None:
-            return [f"Its signature is not that of {whole.name} here: one has changed."], []
-        remarks = []
-        if len(protocol.tests) < len(whole.tests):
-            remarks.append(
-                f"It is scored on {len(protocol.tests)} of {len(whole.tests)} recordings."
-            )
-        if parts := reworded(result.task, protocol):
-            remarks.append(f"It describes the protocol otherwise than it is now: {some(parts)}.")
-        if (outputs := entry.outputs()) is None:
-            faults = check_without_outputs(result, protocol)
-        else:
-            faults = rescore(result, protocol, outputs)
-            if why := copying(protocol, outputs, result.total["der"]):
-                remarks.append(f"Suspiciously close to the reference: {why}.")
-        declared = *result.method.training, *result.method.pretrained
-        if not result.leaks and (leaks := declared_leaks(declared, protocol, data)[0]):
-            faults.append(f"It does not admit that it was trained on {some(leaks)}.")
-        return faults, remarks

@@ -77,10 +77,13 @@ class Entry:
 
     def restore(self, whole: Protocol) -> Protocol | None:
         """`whole` with this result's recordings and degradation, if that gives its signature."""
-        task = self.result.task
-        protocol = whole.testing(self.result.recordings)
+        task, old = self.result.task, self.result.format == 1
+        protocol = scoring.former_protocol(whole, task.metric) if old else whole
+        protocol = protocol.testing(self.result.recordings)
         protocol = reapply(protocol, task.variant) if task.variant else protocol
-        return protocol if scoring.protocol_signature(protocol) == task.signature else None
+        signatures = {task.signature, scoring.protocol_signature(protocol)}
+        agree = len({scoring.without_layout(each) for each in signatures} if old else signatures)
+        return protocol if agree == 1 else None
 
 
 def read_entry(folder: Path) -> Entry:

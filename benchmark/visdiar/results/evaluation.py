@@ -7,9 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
-
-from .. import registry, scoring
+from .. import scoring
 from ..protocol import Protocol
 from ..scores import Scores
 from ..turns import Turns
@@ -26,31 +24,17 @@ LIBRARIES = (
     "scikit-learn",
     "scipy",
 )
-_NO_SCORES = Scores([], np.empty((0, 0)), [])
 
 
 def describe_task(protocol: Protocol) -> Task:
     """What a result records of its protocol."""
-    same = Task.model_fields.keys() - {"signature", "floor", "chance"}
-    return Task(
-        signature=scoring.protocol_signature(protocol),
-        floor=scoring.floor(protocol),
-        chance=_chance(protocol),
-        **{name: getattr(protocol, name) for name in same},
-    )
-
-
-def _chance(protocol: Protocol) -> dict[str, float | None]:
-    system, tallies = registry.load_system("one-person")(), []
-    for each in protocol.tests:
-        output = system.predict(each.without_media())
-        assert isinstance(output, Turns)
-        tallies.append(
-            scoring.tally_recording(
-                each.reference, output, each.scored, protocol.settings, named=system.named
-            )
-        )
-    return scoring.rates(tallies)
+    derived: dict[str, Any] = {
+        "signature": scoring.protocol_signature(protocol),
+        "floor": scoring.floor(protocol),
+        "video_floor": scoring.video_floor(protocol),
+        "chance": scoring.chance(protocol),
+    }
+    return Task(**derived, **{k: getattr(protocol, k) for k in Task.model_fields.keys() - derived})
 
 
 def evaluate(
@@ -60,46 +44,35 @@ def evaluate(
     name: str,
     method: Method,
     scores: Mapping[str, Scores] | None = None,
+    task: Task | None = None,
     **more: Any,
 ) -> Result:
     """The result of these outputs; a recording without one counts as all missed.
 
-    `scores` are those behind the outputs, and give the average precision. `more` sets other fields
-    of `Result`. `origin` is "submitted" unless given.
+    `scores` are those behind the outputs, and give the average precision. `task` saves describing
+    the protocol again. `more` sets other fields of `Result`. `origin` is "submitted" unless given.
     """
-    settings, named = protocol.settings, method.named
-    outputs = {each.id: outputs.get(each.id, Turns()) for each in protocol.tests}
-    recordings = {
-        each.id: Scored(
-            meeting=each.meeting,
-            group=each.group,
-            tally=scoring.tally_recording(
-                each.reference, outputs[each.id], each.scored, settings, named=named
-            ),
-        )
-        for each in protocol.tests
-    }
+    tests, named = protocol.tests, method.named
+    stored = {e.id: as_stored(scores[e.id]) for e in tests if e.id in scores} if scores else None
+    tallies, curve = scoring.tally_outputs(protocol, outputs, stored, named=named)
+    counted = {e.id: scoring.confined(e, outputs.get(e.id, Turns()), named=named) for e in tests}
     defaults = {
-        "average_precision": _average_precision(protocol, scores, named) if scores else None,
+        "average_precision": scoring.percent(*scoring.METRICS["ap"].pooled(tallies.values())),
         "origin": "submitted",
         "versions": _versions(),
         "created": datetime.now(UTC).isoformat(timespec="milliseconds"),
     }
     return Result(
         name=name,
-        task=describe_task(protocol),
+        task=task or describe_task(protocol),
         method=method,
-        recordings=recordings,
-        breakdown=scoring.breakdown(protocol.tests, outputs, settings, named=named),
+        recordings={
+            e.id: Scored(meeting=e.meeting, group=e.group, tally=tallies[e.id]) for e in tests
+        },
+        breakdown=scoring.breakdown(tests, counted, protocol.settings, named=named),
+        curve=curve,
         **{**defaults, **more},
     )
-
-
-def _average_precision(
-    protocol: Protocol, scores: Mapping[str, Scores], named: bool
-) -> float | None:
-    pairs = ((as_stored(scores.get(each.id, _NO_SCORES)), each) for each in protocol.tests)
-    return scoring.average_precision(pairs, protocol.settings, named=named)
 
 
 @cache

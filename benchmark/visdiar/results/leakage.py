@@ -104,7 +104,8 @@ def _sizes(example: Example) -> list[tuple[Hashable, Path]]:
 def _timings(example: Example) -> list[tuple[Hashable, Path]]:
     """For a video in another container, which has another size but the same turns."""
     views, gaps = example.recording.views(*inputs_of("picture")), _gaps(example)
-    return [(gaps, view.path) for view in views if gaps and view.path.is_file()]
+    first = round(float(example.reference.starts.min(initial=np.inf)), 3)
+    return [((first, gaps), view.path) for view in views if gaps and view.path.is_file()]
 
 
 def _pictures(path: Path) -> str:

@@ -9,8 +9,9 @@ from ..errors import some
 from ..inputs import Input
 from ..papers import Paper
 from ..recording import Told
-from ..scoring.tally import Breakdown, Tally, rates
-from ..settings import Settings
+from ..scoring.definitions import METRICS, rates
+from ..scoring.tally import Breakdown, Tally
+from ..settings import RankingMetric, Settings
 from .seating import misplaced
 
 
@@ -25,7 +26,7 @@ class Task(_Stored):
     version: int
     signature: str
     settings: Settings
-    metric: Literal["der", "f", "mean_f"]
+    metric: RankingMetric
     variant: str = ""
     description: str = ""
     licence: str = ""
@@ -34,8 +35,10 @@ class Task(_Stored):
     restricted: bool = True
     floor: dict[str, float | None] = {}
     """The best rates that a system with one person active at a time could reach."""
+    video_floor: dict[str, float | None] = {}
+    """Likewise for a system that only watches, if someone is never in view."""
     chance: dict[str, float | None] = {}
-    """The rates of `one-person`, so that no leaderboard lacks a chance row."""
+    """The rates of the best single person throughout. In format 1, of the first person listed."""
     paper: Paper | None = None
 
 
@@ -110,6 +113,8 @@ class Result(_Stored):
     recordings: dict[str, Scored]
     breakdown: Breakdown
     average_precision: float | None = None
+    curve: tuple[tuple[float, float], ...] = ()
+    """Recall and precision in percent, as the threshold on its scores falls."""
     failures: dict[str, str] = {}
     """Why a recording has no output. It counts as all missed, and the result is unranked."""
     leaks: tuple[str, ...] = ()
@@ -138,7 +143,7 @@ class Result(_Stored):
             return f"incomplete: it failed on {some(self.failures, 3)}"
         if self.leaks:
             return "trained on test data: " + "; ".join(self.leaks)
-        if self.task.metric != "der" and not (self.method.named or self.method.chance):
+        if METRICS[self.task.metric].needs_names and not (self.method.named or self.method.chance):
             return "does not name people, and this protocol ranks by F"
         return ""
 

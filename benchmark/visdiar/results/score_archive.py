@@ -1,6 +1,7 @@
 """The scores behind a result, in one compressed file of plain arrays."""
 
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -29,6 +30,17 @@ def as_stored(scores: Scores) -> Scores:
     if len(np.unique(single)) < 0.9 * len(np.unique(scores.values)):
         return scores
     return Scores(scores.times, single, scores.people)
+
+
+def closed(scores: Scores, end: float = math.inf) -> Scores:
+    """With a last row of no opinion at `end`, or else after a usual step.
+
+    They then mean the same to someone who does not know how long the recording is.
+    """
+    edges = scores.edges(end)
+    if not len(scores.times) or edges[-1] <= edges[-2] or np.isnan(scores.values[-1]).all():
+        return scores
+    return Scores(edges, np.vstack((scores.values, scores.values[-1] * np.nan)), scores.people)
 
 
 def write_archive(path: Path, scores: Mapping[str, Scores]) -> None:

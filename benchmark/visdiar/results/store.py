@@ -13,10 +13,11 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic_core import from_json
 
-from .. import formats
+from .. import formats, registry
 from ..errors import InputError, some, unknown
 from ..locations import replacing
 from ..scores import Scores
+from ..scoring.signature import without_layout
 from ..turns import Turns
 from .entry import LOCAL, OUTPUT, RESULT, SCORES, is_on
 from .entry import Entry as Entry
@@ -131,30 +132,45 @@ class Store:
 
     def _named(self, dataset: str | Path | None) -> Iterator[tuple[str, Entry]]:
         """Each entry, and the name that it would have if no other folder held a namesake."""
-        namesakes: dict[object, dict[str, Entry]] = defaultdict(dict)
-        for place, folder, signature in self._located():
-            if is_on(dataset, signature, folder) and (entry := self._read(folder)):
-                same = namesakes[signature, entry.result.name, bool(entry.result.failures)]
-                if place not in same or same[place].result.created <= entry.result.created:
-                    same[place] = entry
+        namesakes = defaultdict(list)
+        for place, folder, signature in self._located(dataset):
+            if entry := self._read(folder):
+                task = entry.result.task.model_copy(update={"signature": signature})
+                result = entry.result.model_copy(update={"task": task})
+                namesakes[signature, result.name, bool(result.failures)].append(
+                    (place, result, folder)
+                )
         for same in namesakes.values():
-            if len(same) > 1 and _is_submitted_as(same["local"].result, same["published"].result):
-                del same["local"]
-            for place, entry in same.items():
-                name = entry.result.name
-                marked = entry.result.model_copy(update={"name": f"{name} ({place})"})
-                yield name, Entry(marked, entry.folder) if len(same) > 1 else entry
+            same.sort(key=lambda each: each[1].created)
+            kept = [a for i, a in enumerate(same) if not any(_follows(a, b) for b in same[i + 1 :])]
+            for place, result, folder in kept:
+                older = ", format 1" * (result.format == 1 and sum(k[0] == place for k in kept) > 1)
+                marked = result.model_copy(update={"name": f"{result.name} ({place}{older})"})
+                yield result.name, Entry(marked if len(kept) > 1 else result, folder)
 
-    def _located(self) -> Iterator[tuple[str, Path, str]]:
-        """Of each result: "local" or "published", its folder and its signature."""
-        self.problems = {}
+    def _located(self, dataset: str | Path | None = None) -> list[tuple[str, Path, str]]:
+        """Of each result: "local" or "published", its folder and its board's signature.
+
+        A signature of format 1 does not say who is where. A registered protocol has always had
+        everyone in the same place, so there such a result joins the newer ones.
+        """
+        self.problems, found = {}, []
         for root in self.folders:
             place = "local" if root == self.folders[0] else "published"
             for file in sorted(root.rglob(RESULT)):
                 if signature := _signature(file):
-                    yield place, file.parent, signature
+                    found.append((place, file.parent, signature))
                 elif entry := self._read(file.parent):
-                    yield place, file.parent, entry.result.task.signature
+                    found.append((place, file.parent, entry.result.task.signature))
+        registered = tuple(f"{name}@" for name in registry.names("dataset"))
+        newer = {
+            old: signature
+            for _, _, signature in found
+            if signature.startswith(registered) and (old := without_layout(signature)) != signature
+        }
+        wanted = newer.get(str(dataset), dataset)
+        found = [(place, folder, newer.get(own, own)) for place, folder, own in found]
+        return [(place, folder, own) for place, folder, own in found if is_on(wanted, own, folder)]
 
     def _read(self, folder: Path) -> Entry | None:
         try:
@@ -173,9 +189,13 @@ def _signature(file: Path) -> str | None:
     return None
 
 
-def _is_submitted_as(run: Result, published: Result) -> bool:
-    """Whether they are one run. No two runs take the same CPU time."""
-    return (run.cost, run.recordings) == (published.cost, published.recordings)
+def _follows(earlier: tuple[str, Result, Path], later: tuple[str, Result, Path]) -> bool:
+    """Whether the later of two namesakes is the earlier once submitted, or takes its place."""
+    (first, a, _), (second, b, _) = earlier, later
+    if first == second:
+        return a.format == b.format or a.command == b.command
+    # No two runs take the same CPU time.
+    return second == "published" and a.cost == b.cost and a.recordings == b.recordings
 
 
 def slug(text: str) -> str:

@@ -64,9 +64,11 @@ def _named_in(text: str, tested: Protocol, data: Sequence[Path]) -> Iterator[Fol
             yield from map(training_fold, loaded([name]))
             text = text.replace(folded(name), " ")
     if tested.name in names and not tested.synthetic and _mentions(text, corpus):
-        related = list(loaded(name for name in names if name.startswith(f"{corpus}/")))
+        family = [name for name in names if name.startswith(f"{corpus}/")]
+        related = list(loaded([f"{corpus}/train"] if f"{corpus}/train" in family else family))
         splits = [each.folds[0] for each in related if len(each.folds) == 1]
-        yield from splits or map(training_fold, related)
+        taught = [replace(each, dev=()) for each in splits if each.train]
+        yield from taught or map(training_fold, related)
 
 
 def _mentions(text: str, name: str) -> bool:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ...inputs import INPUTS
 from .. import options
 from ..terminal import console, print_json, warn
 
@@ -27,10 +28,23 @@ def command(
             help="Training data: `folds` (the protocol's own), a dataset, or words; repeatable."
         ),
     ] = None,
+    pretrained: Annotated[
+        list[str] | None,
+        typer.Option(help="What its weights were trained on beforehand, likewise; repeatable."),
+    ] = None,
+    disclosure: Annotated[
+        str, typer.Option(help="How its design saw this test data. The figure is then marked.")
+    ] = "",
     inputs: Annotated[
         list[str] | None,
         typer.Option(
-            help="What it reads, with commas: video, side, screen, gaze, audio, headsets.",
+            help=f"What it reads, with commas: {', '.join(INPUTS)}.", rich_help_panel=BARE
+        ),
+    ] = None,
+    told: Annotated[
+        str | None,
+        typer.Option(
+            help="What it knew of who takes part: nothing, people or tracks.",
             rich_help_panel=BARE,
         ),
     ] = None,
@@ -71,7 +85,19 @@ def command(
     kinds = " ".join(inputs or ()).replace(",", " ").lower().split()
     entry = submit(
         output,
-        Declaration(kinds, named, latency, train or (), description, authors, paper, code),
+        Declaration(
+            kinds,
+            named,
+            latency,
+            train or (),
+            description,
+            authors,
+            paper,
+            code,
+            told,
+            pretrained or (),
+            disclosure,
+        ),
         name=name,
         dataset=dataset,
         threshold=threshold,
@@ -82,13 +108,13 @@ def command(
         results=results or PUBLISHED,
     )
     result = entry.result
-    for note in result.notes:
+    for note in filter(None, (*result.notes, result.seating_note)):
         warn(note)
     if result.unranked:
         warn(f"{result.name} is not ranked: {result.unranked}.")
     if as_json:
         print_json(result.summary())
     else:
-        board = [each for each in Store(results).entries() if each.is_on(result.task.signature)]
+        board = Store(results).entries(result.task.signature)
         console().print(report.leaderboard_table(board))
     typer.echo(f"Entered: {entry.folder}", err=as_json)
