@@ -1,35 +1,64 @@
-"""The published results stand for all that users have stored: each must open, whole."""
+"""Results of format 1, as 0.1.0 published them, and those published now: all open and verify."""
 
 import json
+import shutil
 from pathlib import Path
 
-from visdiar import Store
+import pytest
 
+from visdiar import Store
+from visdiar.publishing import Declaration, submit, verify
+
+FORMAT_1 = Path(__file__).parent / "publishing" / "format-1"
 PUBLISHED = Path(__file__).parents[2] / "reports" / "results"
+BOTH = pytest.mark.parametrize("folder", [FORMAT_1, PUBLISHED], ids=["format 1", "published"])
 
 
 def contains(loaded, stored):
     if isinstance(stored, dict):
         return all(key in loaded and contains(loaded[key], stored[key]) for key in stored)
+    if isinstance(stored, list):
+        return len(loaded) == len(stored) and all(map(contains, loaded, stored))
     return loaded == stored
 
 
-def test_every_published_result_opens_whole():
-    store = Store(PUBLISHED)
+@BOTH
+def test_every_result_opens_whole(folder):
+    store = Store(folder)
     entries = store.entries()
-    assert store.problems == {} and len(entries) == len(list(PUBLISHED.rglob("result.json"))) > 0
+    assert store.problems == {} and len(entries) == len(list(folder.rglob("result.json"))) >= 21
     for entry in entries:
         stored = json.loads((entry.folder / "result.json").read_bytes())
         assert contains(entry.result.model_dump(mode="json"), stored)
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
-    stored = json.loads(next(PUBLISHED.rglob("result.json")).read_bytes())
+    stored = json.loads(next(FORMAT_1.rglob("result.json")).read_bytes())
     (tmp_path / "result.json").write_text(json.dumps({**stored, "format": 3}))
     store = Store(tmp_path)
     assert store.entries() == [] and "Upgrade visdiar" in store.problems[tmp_path / "result.json"]
 
 
-def test_the_published_results_verify(bench, real_data):
-    done = bench("verify", "--results", PUBLISHED, "--data", real_data)
-    assert "vbx" in done.stdout
+@BOTH
+def test_every_result_with_outputs_is_rescored_and_the_rest_add_up(folder, real_data):
+    entries = Store(folder).entries()
+    verdicts = verify(folder, data=[real_data]).verdicts
+    rescored = "verified", ()
+    unstored = "not rescored", ("Its outputs are not stored.",)
+    assert {(each.dataset, each.name): (each.status, each.reasons) for each in verdicts} == {
+        (e.result.task.name, e.result.name): rescored if e.rescorable else unstored for e in entries
+    }
+    assert sum(each.rescorable for each in entries) >= 14
+
+
+def test_format_1_shares_a_board_with_newer_results_and_can_be_submitted(tmp_path, real_data):
+    runs, options = tmp_path / "runs", {"data": [real_data], "results": tmp_path / "new"}
+    [folder] = FORMAT_1.glob("ami-gebre2014/everyone-*")
+    old = submit(shutil.copytree(folder, runs / "everyone"), name="mine", **options)
+    assert old.result.format == 1 and verify(tmp_path / "new", data=[real_data]).passed(strict=True)
+    declared = Declaration(["video"], named=True)
+    new = submit(old.outputs(), declared, name="newer", dataset="ami/gebre2014", **options)
+    assert old.result.task.signature != new.result.task.signature
+    for signature in old.result.task.signature, new.result.task.signature:
+        board = Store(tmp_path / "new").entries(signature)
+        assert [each.result.task.signature for each in board] == [new.result.task.signature] * 2
