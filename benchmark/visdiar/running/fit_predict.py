@@ -13,7 +13,7 @@ from ..errors import InputError, some
 from ..locations import cache_folder
 from ..protocol import Example
 from ..recording import Recording
-from ..results.score_archive import as_stored
+from ..results.score_archive import as_stored, closed
 from ..scores import Scores
 from ..system import System
 from ..turns import Turns
@@ -141,7 +141,8 @@ def predict(model: Model, recording: Recording, anyone: bool) -> Prediction:
         scores = output if isinstance(output, Scores) else system.confidence(recording)
     if scores is not None and not isinstance(valid_output(system, recording, scores), Scores):
         raise InputError(f"confidence returned {type(scores).__name__}, not Scores")
-    scores = scores and as_stored(scores)  # So that a threshold on stored scores gives these turns.
+    # As they will be stored, so that a threshold on the stored scores gives the same turns.
+    scores = scores and closed(as_stored(scores), recording.end)
     evidence, training = system.evidence(recording) or "", model.training_usage() or Usage()
     model.confirm()
     archives.write(
