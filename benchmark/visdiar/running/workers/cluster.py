@@ -34,7 +34,7 @@ class Cluster:
                 "--scheduler needs Dask. Install visdiar with its extra `cluster`."
             ) from error
         # Dask logs a traceback for each try at a lost scheduler, which is reported once here.
-        self._log = logging.getLogger("distributed")
+        self._log = logging.getLogger("distributed.client")
         self._level, self._address = self._log.level, address
         self._log.setLevel(logging.CRITICAL + 1)
         try:
@@ -89,16 +89,15 @@ class Cluster:
     def close(self) -> None:
         self._marker.unlink(missing_ok=True)
         self.restart()
-        lost = self._client.status != "running"
         self._client.close()
-        if not lost:  # Else the client is still trying to reconnect.
-            self._log.setLevel(self._level)
+        self._log.setLevel(self._level)
 
     def _threads(self) -> int:
         """How many jobs the cluster can run at a time. Raises if the scheduler is gone."""
         if self._client.status == "running":
             with suppress(OSError):
                 return sum(self._client.nthreads().values())
+        self._level = self._log.level  # The client tries to reconnect even after it is closed.
         raise InputError(
             f"The Dask scheduler at {self._address} was lost. "
             "Start it again and rerun the command, which resumes from the cache."
