@@ -21,7 +21,7 @@ def degrade(
     scale: float = 1.0,
     fps: float | None = None,
     audio_loss: float = 0.0,
-    seed: int = 0,
+    seed: int | None = None,
 ) -> Protocol:
     """The protocol with every recording degraded, for training too, and with a new signature.
 
@@ -35,9 +35,11 @@ def degrade(
         raise InputError(f"The frame rate must be a number above 0, not {fps:g}.")
     if not 0 <= audio_loss <= 1:
         raise InputError(f"Audio loss is a share from 0 to 1, such as 0.25, not {audio_loss:g}.")
+    if seed and not audio_loss:
+        raise InputError("--seed places the stretches of --audio-loss, which is not given.")
     options = [f"scale={_exact(scale)}"] if scale < 1 else []
     options += [f"fps={_exact(fps)}"] if fps else []
-    options += [f"audio-loss={_exact(audio_loss)} seed={seed}"] if audio_loss else []
+    options += [f"audio-loss={_exact(audio_loss)} seed={seed or 0}"] if audio_loss else []
     if not options:
         return protocol
     if protocol.variant:
@@ -51,7 +53,7 @@ def degrade(
         return replace(each, scale=each.scale * scale, max_fps=rate and float(rate))
 
     def recording(each: Recording) -> Recording:
-        lost = _stretches(each, audio_loss, seed) if audio_loss else ()
+        lost = _stretches(each, audio_loss, seed or 0) if audio_loss else ()
 
         def microphone(own: Microphone) -> Microphone:
             return replace(own, silenced=own.silenced + lost)
@@ -76,7 +78,7 @@ def reapply(protocol: Protocol, variant: str) -> Protocol:
         options = dict(word.split("=") for word in variant.split())
         scale, loss = float(options.pop("scale", 1)), float(options.pop("audio-loss", 0))
         fps = float(options.pop("fps")) if "fps" in options else None
-        seed = int(options.pop("seed", 0))
+        seed = int(options.pop("seed")) if "seed" in options else None
         if options:
             raise ValueError(f"unknown option {next(iter(options))!r}")
     except ValueError as error:

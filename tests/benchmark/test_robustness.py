@@ -98,7 +98,9 @@ def test_every_variant_has_its_own_signature_and_can_be_reapplied(tones):
         again = reapply(tones, variant.variant)
         assert protocol_signature(again) == protocol_signature(variant)
         assert again.tests[0].recording == variant.tests[0].recording
-    assert degrade(tones, seed=7) is tones
+    assert degrade(tones) is tones
+    with pytest.raises(InputError, match="--audio-loss"):
+        degrade(tones, scale=0.5, seed=7)
 
 
 def test_training_recordings_are_degraded_too():

@@ -1,4 +1,7 @@
+from .container import created as created
 from .container import duration as duration
+from .container import has_sound as has_sound
+from .container import opened as opened
 from .frame import Frame as Frame
 from .sound import sample_blocks as sample_blocks
 from .sound import samples as samples

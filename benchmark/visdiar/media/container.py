@@ -1,4 +1,4 @@
-"""What a media file says about itself, and what its packets say."""
+"""The one door to media files; what a file says about itself, and what its packets say."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,14 +7,19 @@ from pathlib import Path
 from typing import Any
 
 import av
-from av.container import InputContainer
+from av.container import InputContainer, OutputContainer
 from av.format import Flags
 from av.stream import Disposition
 
 from ..errors import MediaError
+from ..locations import replacing
+from .endings import avi_pictures
 
 OWN_CLOCK = "visdiar_clock"
 """A file with this tag counts time from timestamp 0, not from its first picture or sound."""
+
+# Tags are often not UTF-8. PyAV 19 allows that unasked, but Python 3.11 has only PyAV 18.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 
 
 @contextmanager
@@ -22,13 +27,50 @@ def opened(path: Path) -> Iterator[InputContainer]:
     """A media file to read. Whatever FFmpeg raises meanwhile becomes a `MediaError`."""
     try:
         # FFmpeg would take the start of a relative name such as `take:1.mp4` for a protocol.
-        with av.open(str(Path(path).absolute()), metadata_errors="replace") as container:
+        with av.open(str(Path(path).absolute()), **_ANY_TAGS) as container:
             yield container
     except av.FFmpegError as error:
         raise MediaError(
             f"{path} cannot be read, from 0.0 s on: {error.strerror}. "
             "Check that it is a complete video or sound file."
         ) from error
+
+
+@contextmanager
+def created(
+    path: Path, format: str | None = None, options: dict[str, str] | None = None
+) -> Iterator[OutputContainer]:
+    """A media file to write: all of it, or nothing. Whatever FFmpeg raises names the file."""
+    with replacing(Path(path).absolute()) as scratch:
+        try:
+            with av.open(str(scratch), "w", format, options) as container:
+                yield container
+        except av.FFmpegError as error:
+            raise MediaError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def has_sound(path: Path) -> bool:
+    """Whether the file has a sound track that can be decoded."""
+    with opened(path) as container:
+        return sound_stream(container) is not None
+
+
+def has_pictures(path: Path) -> bool:
+    with opened(path) as container:
+        return video_stream(container) is not None
+
+
+def frame_rate(path: Path) -> float:
+    """A video's usual frames a second."""
+    with opened(path) as container:
+        stream = video_stream(container)
+        return float((stream and (stream.average_rate or stream.guessed_rate)) or 25)
+
+
+def sound_stream(container: InputContainer) -> av.AudioStream | None:
+    """The first audio track, if it can be decoded."""
+    stream = next(iter(container.streams.audio), None)
+    return stream if stream and stream.codec_context is not None and stream.time_base else None
 
 
 def origin(container: InputContainer) -> float:
@@ -87,7 +129,7 @@ class Survey:
     """What reading every packet, without decoding any, tells of a file."""
 
     end: float
-    """Seconds from time 0 to the end of the last packet."""
+    """Seconds from time 0 to the end of the last packet, or of dropped frames after it."""
     holes: list[float]
     """The times after which a Matroska or WebM file holds bytes that belong to no packet."""
 
@@ -111,6 +153,8 @@ def survey(path: Path) -> Survey:
         end = max(ends.values(), default=zero) - zero
         if matroska and not container.duration and (container.size or 0) - reached > 16:
             holes.append(end)
+        if container.format.name == "avi" and (stream := video_stream(container)):
+            end = max(end, avi_pictures(path) * units[stream.index])
         return Survey(end, holes)
 
 

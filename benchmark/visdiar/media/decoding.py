@@ -12,6 +12,11 @@ from ..errors import MediaError
 from .container import headerless, opened, origin, packets, video_stream
 from .losses import LONGEST_LOSS, REORDERING, Losses
 
+UNSPECIFIED, BT2020 = 2, 9
+CONVERTIBLE = frozenset((0, 1, UNSPECIFIED, 4, 5, 6, 7, BT2020))
+"""The colour matrices of ITU-T H.273 that FFmpeg converts. Others are read as the nearest."""
+WIDE_GAMUT = (10, 13, 14)
+
 
 def pictures(path: Path, start: float = 0.0) -> Iterator[tuple[float, av.VideoFrame]]:
     """The intact pictures from `start` or a little earlier, as stored, at strictly rising times."""
@@ -22,7 +27,7 @@ def pictures(path: Path, start: float = 0.0) -> Iterator[tuple[float, av.VideoFr
         # Cameras are decoded in parallel, one to a core.
         stream.thread_count = 1
         step = 1 / float(stream.guessed_rate or 25)
-        numerator, denominator = stream.time_base.as_integer_ratio()
+        numerator, denominator = stream.time_base.numerator, stream.time_base.denominator
         # AVI stores only the order of decoding, which runs ahead of display by the B-frames.
         avi = container.format.name == "avi"
         delay = stream.codec_context.reorder_depth * step if avi else 0.0
@@ -48,6 +53,8 @@ def pictures(path: Path, start: float = 0.0) -> Iterator[tuple[float, av.VideoFr
                     if time - last > LONGEST_LOSS:
                         losses.gap(last, time)
                     last = time
+                    if (matrix := picture.colorspace) not in CONVERTIBLE:
+                        picture.colorspace = BT2020 if matrix in WIDE_GAMUT else UNSPECIFIED
                     yield time, picture
         losses.end(last, step)
 
@@ -61,8 +68,11 @@ def _packets_from(
         return read
     target = int((origin(container) + time) / (stream.time_base or 1))
     if not headerless(container):
+        # No seek can reach a time before the first picture, which dropped frames may delay.
+        if ((first := next(read)).dts or 0) >= target:
+            return itertools.chain([first], read)
         container.seek(max(target, stream.start_time or 0), stream=stream)
-        return read
+        return packets(container, stream)
     # Seeking in MPEG streams is guesswork, and reading costs little beside decoding.
     kept: list[av.Packet[av.VideoStream]] = []
     for packet in read:

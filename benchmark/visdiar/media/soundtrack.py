@@ -9,7 +9,7 @@ import av
 from av.container import InputContainer
 
 from ..errors import MediaError
-from .container import opened, origin, packets, stated_length, survey
+from .container import opened, origin, packets, sound_stream, stated_length, survey
 from .endings import cut_short
 from .losses import LONGEST_LOSS, REORDERING
 
@@ -17,12 +17,11 @@ from .losses import LONGEST_LOSS, REORDERING
 def soundtrack(path: Path, start: float, end: float) -> Iterator[tuple[float, av.AudioFrame]]:
     """The frames of the first audio track, from about `start` to about `end`."""
     with opened(path) as container:
-        stream = next(iter(container.streams.audio), None)
-        if stream is None or stream.codec_context is None or not stream.time_base:
+        if (stream := sound_stream(container)) is None:
             raise MediaError(
                 f"{path} has no audio track that can be decoded. Name a file that has sound."
             )
-        zero, unit = origin(container), float(stream.time_base)
+        zero, unit = origin(container), float(stream.time_base or 0)
         reached, damaged = 0.0, -math.inf
         for packet in packets(container, stream):
             # Reading up to a window costs little, and is exact in formats where seeking is not.

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pooch
 
+from ..media.endings import cut_short
 from ..protocol import Download
 
 RIFF_FORMS = {".avi": b"AVI ", ".wav": b"WAVE"}
-SLACK = 64
-"""Bytes by which a RIFF header may overstate the file: some writers count the header itself."""
 
 
 def fault(file: Path, wanted: Download) -> str | None:
@@ -27,18 +26,6 @@ def fault(file: Path, wanted: Download) -> str | None:
     if form := RIFF_FORMS.get(wanted.path.suffix.lower()):
         if (head[:4], head[8:12]) != (b"RIFF", form):
             return f"it is no {wanted.path.suffix} file"
-        if size + SLACK < (whole := _riff_size(file)):
-            return f"it is cut short, at {size:,} of {whole:,} bytes"
+        if cut_short(file, wanted.path.suffix.lower()[1:]):
+            return f"it is cut short, at {size:,} bytes"
     return None
-
-
-def _riff_size(file: Path) -> int:
-    """The bytes that its headers announce. An AVI file of over 1 GB is a series of RIFF chunks."""
-    end = 0
-    with file.open("rb") as stream:
-        while (header := stream.read(8))[:4] == b"RIFF":
-            length = int.from_bytes(header[4:], "little")
-            if length == 0xFFFFFFFF:  # Written to a pipe, with no length.
-                break
-            end = stream.seek(end + 8 + length + length % 2)
-    return end

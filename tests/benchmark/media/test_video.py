@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 from numbered_video import number, picture, write
-from visdiar import Frame, InputError, View, frames
-from visdiar.media import duration, picture_size, write_video
+from sound_files import write_sound
+from visdiar import Frame, InputError, MediaError, Microphone, View, frames, samples
+from visdiar.locations import replacing
+from visdiar.media import duration, has_sound, picture_size, write_video
 
 B_FRAMES = {"bf": "2"}
 FORMATS = {
@@ -122,9 +124,10 @@ def test_a_box_outside_the_picture_is_refused(tmp_path, box):
         shown(write(tmp_path / "a.avi", "mpeg4", ticks=range(2)), box=box)
 
 
-def test_lossless_writing_keeps_pixels_and_times(tmp_path):
+@pytest.mark.parametrize("box", [(3, 1, 101, 77), (2, 4, 100, 76)])
+def test_lossless_writing_keeps_pixels_and_times(tmp_path, box):
     source = write(tmp_path / "a.avi", "mpeg4", size=(161, 95), rate=av.time_base // 33_367)
-    cut = list(frames(View(source, box=(3, 1, 101, 77)), 1, 2))
+    cut = list(frames(View(source, box=box), 1, 2))
     write_video(tmp_path / "cut.avi", cut, lossless=True)
     for before, after in zip(cut, frames(View(tmp_path / "cut.avi")), strict=True):
         assert after.time == pytest.approx(before.time, abs=1e-9)
@@ -136,6 +139,57 @@ def test_writing_for_people_to_watch(tmp_path):
     drawn = (Frame.from_bgr(picture(i, (161, 95)), 7 + i / 25) for i in range(30))
     write_video(tmp_path / "a.mp4", drawn)
     assert shown(tmp_path / "a.mp4") == steady(range(30))
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_a_video_keeps_the_sound_of_its_frames(tmp_path, name):
+    sound = np.zeros((6 * 44_100, 2))
+    sound[3 * 44_100 :, 1] = 0.5 * np.sin(np.arange(3 * 44_100) / 10)
+    source = write_sound(tmp_path / "source.mov", sound, 44_100, film=6)
+    write_video(tmp_path / name, frames(View(source), 2, 4), sound=source)
+    left, right = (samples(Microphone(tmp_path / name, channel)) for channel in (0, 1))
+    first = next(frames(View(tmp_path / name))).time
+    assert np.argmax(np.abs(right) > 0.2) / 16_000 - first == pytest.approx(1, abs=0.005)
+    assert np.abs(left).max() < 0.05 and len(right) / 16_000 == pytest.approx(2, abs=0.05)
+    write_video(tmp_path / "mute.mp4", frames(View(source)))
+    write_video(tmp_path / name, frames(View(source)), sound=tmp_path / "mute.mp4")
+    assert has_sound(source) and not has_sound(tmp_path / name)
+
+
+@pytest.mark.parametrize("ticks", [range(100, 200), [0, *range(100, 199)]], ids=["first", "second"])
+def test_an_avi_that_starts_with_dropped_frames_is_read_from_any_time(tmp_path, ticks):
+    path = write(tmp_path / "a.avi", "mpeg4", ticks=ticks)
+    whole = shown(path)
+    assert len(whole) == 100 and whole[-1][0] > 7.9
+    for start in (2, 4.5, 7):
+        assert shown(path, start) == [each for each in whole if each[0] >= start]
+
+
+def test_every_colour_matrix_gives_colours(tmp_path):
+    for matrix in range(1, 15):
+        path = write(
+            tmp_path / f"{matrix}.mkv",
+            "libx264",
+            ticks=range(2),
+            options={"x264-params": f"colormatrix={matrix}"},
+        )
+        for scale in (1, 0.5):
+            bars = list(frames(View(path, scale=scale)))[1].bgr()[4:12]
+            assert np.median(bars[:, :6]) > 245 and np.median(bars[:, -6:]) < 10
+
+
+def test_a_video_that_cannot_be_written_is_named(tmp_path):
+    resource = pytest.importorskip("resource")
+    source, limits = write(tmp_path / "a.avi", "mpeg4"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))
+    try:
+        with pytest.raises(MediaError, match=r"big\.mp4 cannot be written: File too large"):
+            write_video(tmp_path / "big.mp4", frames(View(source)))
+        with pytest.raises(OSError, match=r"big\.txt"), replacing(tmp_path / "big.txt") as scratch:
+            scratch.write_bytes(bytes(20_000))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == [source]
 
 
 def test_real_files_decode_to_their_end(real_data):
