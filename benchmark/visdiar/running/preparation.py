@@ -12,6 +12,7 @@ from ..recording import Recording
 from . import people
 from .cache.steps import Step
 from .conditions import Setup
+from .degraded_media import degraded
 from .preflight import probed, provide
 from .workers.executor import Workers
 from .workers.process import Failure
@@ -88,6 +89,9 @@ class Preparation:
                 each.failure = Failure(str(error))
         untracked = [e for e in prepared if not e.failure and setup.needs_tracks(e.recording)]
         self._read_tracks([each for each in untracked if each.recording.tracks])
+        if protocol and protocol.variant:
+            usable = [each for each in prepared if not each.failure]
+            _update(usable, degraded([each.recording for each in usable], self._workers))
         self._find([e for e in untracked if not e.failure and setup.needs_tracks(e.recording)])
         for each in untracked:
             self._with_video[each] = each.recording
@@ -98,12 +102,7 @@ class Preparation:
             return
         framing = registry.load("finder", self._setup.finder).framing
         calls = (partial(people.with_given, each.recording, framing) for each in prepared)
-        outcomes = self._workers.do("Reading tracks", list(map(self._workers.job, calls)))
-        for each, outcome in zip(prepared, outcomes, strict=True):
-            if isinstance(outcome, Failure):
-                each.failure = outcome
-            else:
-                each.recording = outcome
+        _update(prepared, self._workers.do("Reading tracks", list(map(self._workers.job, calls))))
 
     def _find(self, prepared: Sequence[Prepared]) -> None:
         if not prepared:
@@ -134,6 +133,14 @@ class Preparation:
         for i, outcome in zip(left, self._workers.do(title, jobs), strict=True):
             outcomes[i] = outcome
         return outcomes
+
+
+def _update(prepared: Sequence[Prepared], outcomes: Iterable[Recording | Failure]) -> None:
+    for each, outcome in zip(prepared, outcomes, strict=True):
+        if isinstance(outcome, Failure):
+            each.failure = outcome
+        else:
+            each.recording = outcome
 
 
 def _computed(step: Step[..., Any], arguments: tuple[Any, ...]) -> object:

@@ -54,8 +54,8 @@ def command(
         float, typer.Option(help="Silence this share of the sound.", rich_help_panel=DEGRADING)
     ] = 0.0,
     seed: Annotated[
-        int, typer.Option(help="Seeds the silenced stretches.", rich_help_panel=DEGRADING)
-    ] = 0,
+        int | None, typer.Option(help="Seeds the silenced stretches.", rich_help_panel=DEGRADING)
+    ] = None,
 ) -> None:
     """Train, predict, score, save, and refresh the leaderboard."""
     from ...results.store import RUNS
