@@ -4,13 +4,17 @@ from .ava import ava_scores as ava_scores
 from .ava import holds_ava as holds_ava
 from .ava import read_ava_labels as read_ava_labels
 from .ava import read_ava_predictions as read_ava_predictions
+from .clocks import require_one_clock as require_one_clock
 from .manifest.draft import draft_manifest as draft_manifest
 from .manifest.reader import read_manifest as read_manifest
 from .manifest.reader import reference_files as reference_files
 from .media_types import media_type as media_type
 from .names import folded as folded
 from .names import full_name as full_name
+from .names import respelling as respelling
 from .rows import Contents as Contents
+from .rows import with_names as with_names
+from .rttm import read_rttm as read_rttm
 from .score_files import holds_scores as holds_scores
 from .score_files import read_scores as read_scores
 from .spreadsheet import csv_text as csv_text

@@ -19,7 +19,7 @@ from ..errors import InputError
 from .text import MOST_SECONDS, Paths, find_files
 
 if TYPE_CHECKING:
-    from pandas import DataFrame  # type: ignore[import-untyped, unused-ignore]
+    from pandas import DataFrame
 
 SPEAKING = "SPEAKING_AUDIBLE"
 _LABELS = (SPEAKING, "SPEAKING_NOT_AUDIBLE", "NOT_SPEAKING")
@@ -63,7 +63,11 @@ class AvaRows:
 
 def holds_ava(paths: Paths) -> bool:
     """Whether any of these files, folders or globs is a CSV file of AVA's."""
-    return any(_layout(path) for path in find_files(paths, [".csv"], required=False))
+    try:
+        files = find_files(paths, [".csv"])
+    except InputError:
+        return False
+    return any(_layout(path) for path in files if path.suffix.lower() in (".csv", ".txt"))
 
 
 def read_ava_labels(paths: Paths, *, boxes: bool = False) -> AvaRows:

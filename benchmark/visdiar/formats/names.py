@@ -51,13 +51,9 @@ def respelling(found: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     return {name: meant[name].pop() if len(meant.get(name, ())) == 1 else name for name in found}
 
 
-def pauses(labels: Iterable[str]) -> set[str]:
-    """Those of a tier's or a column's labels that say that nobody is active."""
-    said = {label: folded(label).strip("<>[](){}* ") for label in set(labels)}
-    # On its own, "no" is a word that someone says.
-    answers = are_answers(said.values()) and not {"yes", "no"} & {*said.values()}
-    quiet = _NO if answers else _PAUSE
-    return {label for label, text in said.items() if quiet.fullmatch(text)}
+def is_pause(label: str) -> bool:
+    """Whether it says that nobody is active, as "silent" and "<sil>" do."""
+    return bool(_PAUSE.fullmatch(folded(label).strip("<>[](){}* ")))
 
 
 def negatives(answers: Iterable[str]) -> set[str]:

@@ -1,15 +1,16 @@
 """What a reader of turns returns, and how rows become that."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
 from ..arrays import Floats, Regions
 from ..errors import InputError
 from ..turns import Turns, numbered
+from .names import respelling
 
 T = TypeVar("T")
 
@@ -23,6 +24,25 @@ class Contents:
     """The stretches of `NOSCORE` lines."""
     anonymous: bool = False
     """Whether this is one file that names no recording, so that its own name serves as the id."""
+    tiered: bool = False
+    notes: Sequence[str] = ()
+    """What was left out, such as a tier of comments."""
+
+    def with_ids(self, ids: Collection[str]) -> Self:
+        """Under these spellings of its ids. A lone file that names none is about the only one."""
+        if self.anonymous and len(ids) == 1:
+            spelt = dict(zip(self.turns, ids, strict=True))
+        else:
+            spelt = respelling(self.turns, ids)
+        turns = {spelt[id]: own for id, own in self.turns.items()}
+        unscored = {spelt.get(id, id): own for id, own in self.unscored.items()}
+        return replace(self, turns=turns, unscored=unscored)
+
+
+def with_names(turns: Turns, names: Iterable[str]) -> Turns:
+    """Under these spellings of its names."""
+    spelt = respelling(turns.people, names)
+    return turns if all(name == spelt[name] for name in spelt) else turns.renamed(spelt)
 
 
 def by_recording(

@@ -4,7 +4,7 @@
 
 Written files read back exactly. For that, times are added and subtracted as decimals; a recording
 without turns gets a SPKR-INFO line; and where an id or name holds a space, all of them are
-percent-encoded under a comment that says so.
+percent-encoded and each recording gets a SPKR-INFO line that says so, which other scorers skip.
 """
 
 import math
@@ -24,9 +24,10 @@ from ..arrays import Floats
 from ..regions import union
 from ..turns import Turns
 from .rows import Contents, by_recording
-from .text import MOST_SECONDS, bad_line, number, read_text
+from .text import MOST_SECONDS, bad_line, decimal, number, read_text
 
-_ENCODED = ";;percent-encoded"
+_ENCODED = "percent-encoded"
+"""The name in that line. In a file of 0.1.0 it is a comment, which holds for all recordings."""
 _BLANK = frozenset({"<NA>", "NA", "N/A", "<N/A>", "-"})
 _OTHER_TYPES = frozenset(
     "SPKR-INFO SEGMENT NO_RT_METADATA LEXEME NON-LEX NON-SPEECH FILLER EDIT IP SU CB A/P".split()  # noqa: SIM905
@@ -34,20 +35,35 @@ _OTHER_TYPES = frozenset(
 _SHIFTED = "a space in the {} has shifted the columns. Replace it with _, or use CSV."
 
 
+def is_rttm(path: Path) -> bool:
+    """Whether it starts as RTTM does, whatever its suffix."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = (line.split() for line in file.read(2**16).split("\n"))
+    fields = next((each for each in lines if each and each[0][0] not in ";#"), [""])
+    return fields[0].upper() in {"SPEAKER", "NOSCORE", *_OTHER_TYPES} and (
+        "<NA>" in fields or (not math.isnan(number("".join(fields[3:4]))) and fields[0].isupper())
+    )
+
+
 def read_rttm(path: Path) -> Contents:
-    """The turns and the `NOSCORE` stretches of one file."""
+    """The turns and the `NOSCORE` stretches of one file, with every id and name as it stands."""
     text = read_text(path)
-    return _read_regular(text) or _read_lines(path, text)
+    contents = _read_regular(text) or _read_lines(path, text)
+    if list(contents.turns) != ["<NA>"]:
+        return contents
+    # pyannote writes this for an annotation that has no uri.
+    unscored = {path.stem: contents.unscored["<NA>"]} if "<NA>" in contents.unscored else {}
+    return Contents({path.stem: contents.turns["<NA>"]}, unscored, anonymous=True)
 
 
 def write_rttm(path: Path, outputs: Mapping[str, Turns]) -> None:
     words = {*outputs, *(name for turns in outputs.values() for name in turns.people)}
     encode = any(word.split() != [word] for word in words)
     spelt = {word: _encoded(word) if encode else word for word in words}
-    lines = [_ENCODED] if encode else []
+    lines, info = [], _ENCODED if encode else "<NA>"
     for id, turns in outputs.items():
-        if not turns:
-            lines.append(f"SPKR-INFO {spelt[id]} 1 <NA> <NA> <NA> unknown <NA> <NA> <NA>")
+        if encode or not turns:
+            lines.append(f"SPKR-INFO {spelt[id]} 1 <NA> <NA> <NA> unknown {info} <NA> <NA>")
         for start, end, name in turns:
             onset = Decimal(repr(start))
             times = f"{onset:f} {Decimal(repr(end)) - onset:f}"
@@ -104,7 +120,12 @@ def _read_lines(path: Path, text: str) -> Contents:
     numerals: dict[str, str] = {}
     # Joining files with `cat` leaves byte-order marks at the start of lines.
     lines = text.replace("\n\ufeff", "\n").split("\n")
-    decode = _decoded if _ENCODED in lines else str
+    encoded = {line.split()[1] for line in lines if f" unknown {_ENCODED} " in line}
+    everywhere = f";;{_ENCODED}" in lines
+
+    def decode(fields: list[str], place: int = 1) -> str:
+        return _decoded(fields[place]) if everywhere or fields[1] in encoded else fields[place]
+
     for count, line in enumerate(lines, 1):
         fields = line.split()
         if not fields or fields[0][0] in ";#":
@@ -115,18 +136,18 @@ def _read_lines(path: Path, text: str) -> Contents:
             turns.append(fields)
         elif kind == "NOSCORE":
             if not (problem := _time_problem(fields)):
-                unscored[decode(fields[1])].append(fields[3:5])
+                unscored[decode(fields)].append(fields[3:5])
         elif kind not in _OTHER_TYPES:
             problem = (
                 "this is no RTTM line. A turn reads SPEAKER id 1 start duration <NA> <NA> name, "
-                "a comment starts with ;; and a table's file name ends in .csv or .tsv."
+                "and a comment starts with ;;. A file in another format needs that format's suffix."
             )
         elif kind == "SPKR-INFO" and len(fields) > 1:
-            listed[decode(fields[1])] = Turns()
+            listed[decode(fields)] = Turns()
         if problem:
             raise bad_line(path, count, line, problem)
 
-    ids, names = ([decode(fields[i]) for fields in turns] for i in (1, 7))
+    ids, names = ([decode(fields, i) for fields in turns] for i in (1, 7))
     times = _times([fields[3] for fields in turns], [fields[4] for fields in turns])
     return Contents(
         listed | by_recording(ids, *times, names),
@@ -179,5 +200,5 @@ def _times(starts: Sequence[str], durations: Sequence[str]) -> tuple[Floats, Flo
         with np.errstate(all="ignore"):
             ends = (first + lengths).round(9)
     else:
-        ends = np.array(list(map(add, map(Decimal, starts), map(Decimal, durations))), float)
+        ends = np.array(list(map(add, map(decimal, starts), map(decimal, durations))), float)
     return first, np.where(lengths < 0, np.nan, np.maximum(first, ends))

@@ -1,7 +1,7 @@
 """Timestamped scores per person, as NPZ or as a table."""
 
+import re
 import zipfile
-import zlib
 from collections import defaultdict
 from pathlib import Path
 
@@ -10,18 +10,23 @@ import numpy as np
 from ..errors import InputError, some
 from ..scores import Scores
 from .rows import joined
-from .spreadsheet import PERSON, RECORDING, find_columns, read_sheet
-from .text import Paths, find_files, require_small
-from .turn_files import SUFFIXES, TABLES
-from .turn_table import is_turn_header
+from .spreadsheet import PERSON, RECORDING, find_columns, find_sheet, heading, read_sheet
+from .text import Paths, find_files, read_text, require_small
+from .turn_columns import is_turn_header
+from .turn_files import OTHERWISE, SUFFIXES, TABLES
 
+_TIME = ("time", "timestamp", "t", "seconds", "frame time", "frame timestamp")
+_NOBODY = re.compile(
+    r"(unnamed|level)( \d+)*|index|idx|row|step|(video )?frames?( \w+)?|(fps|rate)( \w+)?|"
+    r"samples?( \w+)?|time(stamp)?( \w+)?|t|seconds|pts|start|end|duration|width|height|"
+    r"threshold|notes?|comments?|remarks"
+)
+"""Headings of columns that are no person's."""
 _ROLES = {
-    "time": ("time", "timestamp", "t", "seconds"),
+    "time": _TIME,
     "recording": (*RECORDING, "id"),
-    "person": PERSON,
+    "person": (*PERSON, "face", "track"),
     "score": ("score", "probability", "prob", "logit", "confidence", "value"),
-    "frame": ("frame", "index"),
-    "notes": ("notes", "note", "comments", "comment", "remarks"),
 }
 
 
@@ -36,7 +41,7 @@ def read_scores(paths: Paths) -> dict[str, Scores]:
 
 def holds_scores(paths: Paths) -> bool:
     """Whether these files hold scores, and not turns. A mixture is refused."""
-    kinds = {_has_scores(path): path for path in find_files(paths, (".npz", *SUFFIXES))}
+    kinds = {_has_scores(path): path for path in find_files(paths, (".npz", *SUFFIXES), OTHERWISE)}
     if len(kinds) > 1:
         raise InputError(f"{kinds[True]} holds scores and {kinds[False]} turns. Give one kind.")
     return True in kinds
@@ -53,9 +58,8 @@ def _is_header(row: list[str]) -> bool:
 def _has_scores(path: Path) -> bool:
     if not _is_table(path):
         return path.suffix.lower() == ".npz"
-    wanted = "start, end and person (for turns), or time and a column per person (for scores)"
-    sheet = read_sheet(path, lambda row: is_turn_header(row) or _is_header(row), wanted)
-    return not is_turn_header(sheet.header)
+    sheet = find_sheet(path, read_text(path), lambda row: is_turn_header(row) or _is_header(row))
+    return sheet is not None and not is_turn_header(sheet.header)
 
 
 def _npz(path: Path) -> dict[str, Scores]:
@@ -68,7 +72,7 @@ def _npz(path: Path) -> dict[str, Scores]:
             return {path.stem: Scores(arrays["times"], values, people)}
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (KeyError, ValueError, TypeError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # zipfile, zlib and NumPy raise a dozen kinds for a damaged file.
         raise InputError(
             f"{path} holds no scores ({error}). Write it with numpy.savez(path, times=..., "
             "values=..., people=[...]): n seconds, n rows of a score per person, and the names."
@@ -81,8 +85,12 @@ def _table(path: Path) -> dict[str, Scores]:
     if long := "person" in columns and "score" in columns:
         scored = [columns["score"]]
     else:
-        taken = {columns.get(role) for role in ("time", "recording", "frame", "notes")}
-        scored = [i for i, text in enumerate(sheet.header) if text and i not in taken]
+        taken = {columns.get(role) for role in ("time", "recording")}
+        scored = [
+            i
+            for i, text in enumerate(sheet.header)
+            if text and i not in taken and not _NOBODY.fullmatch(heading(text)[0])
+        ]
     mark = sheet.decimal_mark([columns["time"], *scored])
     times = np.array(sheet.seconds(columns["time"], mark), float)
     values = np.array([sheet.numbers(column, mark) for column in scored]).T
@@ -90,6 +98,10 @@ def _table(path: Path) -> dict[str, Scores]:
     ids = sheet.texts(columns["recording"]) if "recording" in columns else [path.stem] * len(times)
     if not long and len(set(names)) < max(len(names), 1):
         raise InputError(f"{path} needs one column for each person, and has: {some(names)}.")
+    counting = (values % 1 == 0).all(axis=0) & (np.diff(values, axis=0) > 0).all(axis=0)
+    if not long and len(times) > 4 and counting.any():
+        name = names[counting.argmax()]
+        raise InputError(f"In {path}, '{name}' counts rows and is no person's score. Remove it.")
     groups = defaultdict(list)
     for row, id in enumerate(ids):
         groups[id].append(row)

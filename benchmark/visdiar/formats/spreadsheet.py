@@ -15,13 +15,19 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError
-from .text import MOST_SECONDS, bad_line, number, read_text
+from .text import MOST_SECONDS, bad_line, decimal, number, read_text
 
 _HEADER_WITHIN = 50
 _NO_NUMBER = ("", "nan", "na", "n/a", "#n/a", "null")
+_NO_TIME = ("frame", "frames", "sample", "samples", "min", "minutes")
+_AFFIX = re.compile(
+    r"^(?:seg|segment|turn|utt|utterance|speech|event|interval|annotation|time|t) "
+    r"(?=start|begin|onset|end|stop|offset|dur)|(?<=\w) ?(?:time|id|name|label)$"
+)
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _UNIT = re.compile(
-    r"(.+?)(?: in)? (s|secs?|seconds|ss msec|(?:h?h )?mm ss(?: \w+)?|ms|msec|millis\w*)"
+    r"(.+?)(?: in)? (s|secs?|seconds|ss msec|(?:h?h )?mm ss(?: \w+)?|ms|msec|millis\w*|"
+    r"frames?|samples?|min|minutes)"
 )
 _CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?)")
 _STRAY_QUOTE = re.compile(r'(?<![^\t\n])(?! *"(?:[^"\t\n]|"")*"(?![^\t\n])) *"[^\t\n]*')
@@ -31,7 +37,10 @@ RECORDING = (
     *("recording", "uri", "rec", "file", "file path", "clip", "video", "video file", "audio file"),
     *("session", "meeting", "conversation", "interview", "episode"),
 )
-PERSON = ("person", "speaker", "signer", "participant", "spk", "who", "name", "tier", "label")
+SPEAKER = ("person", "speaker", "signer", "spk", "spkr", "talker", "who")
+NAMING = ("participant", "name", "tier", "label")
+"""Headings under which may stand people, but also recordings, seats or words."""
+PERSON = (*SPEAKER, *NAMING)
 
 
 @dataclass(frozen=True)
@@ -44,9 +53,12 @@ class Sheet:
     rows: list[list[str]]
     lines: list[int]
 
+    def column(self, column: int) -> list[str]:
+        return [row[column] for row in self.rows]
+
     def texts(self, column: int) -> list[str]:
         """A column of ids or names, none of which may be empty."""
-        texts = [row[column] for row in self.rows]
+        texts = self.column(column)
         if "" in texts:
             raise self.error(texts.index(""), f"{self.header[column]!r} is empty. Fill it in.")
         if broken := [i for i, text in enumerate(texts) if "\n" in text]:
@@ -55,7 +67,10 @@ class Sheet:
 
     def seconds(self, column: int, mark: str) -> list[Decimal]:
         """A column of seconds, of h:mm:ss or, if its heading says so, of milliseconds."""
-        shift = -3 if heading(self.header[column])[1].startswith(("ms", "milli")) else 0
+        unit = heading(self.header[column])[1]
+        if unit in _NO_TIME:
+            raise InputError(f"{self.path}: {self.header[column]!r} is not in seconds. Convert it.")
+        shift = -3 if unit.startswith(("ms", "milli")) else 0
         times = []
         for i, row in enumerate(self.rows):
             if clock := _CLOCK.fullmatch(row[column]):
@@ -63,7 +78,7 @@ class Sheet:
                 time = 3600 * hours + 60 * minutes + seconds
             else:
                 text = plain_number(row[column], mark)
-                time = Decimal(text).scaleb(shift) if abs(number(text)) < 1e99 else Decimal("inf")
+                time = decimal(text).scaleb(shift) if abs(number(text)) < 1e99 else Decimal("inf")
             if abs(time) > MOST_SECONDS:
                 problem = f"{row[column]!r} under {self.header[column]!r} is not a time."
                 raise self.error(i, f"{problem} Write seconds (12{mark}5) or h:mm:ss (0:00:12).")
@@ -117,6 +132,18 @@ class Sheet:
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
     """The table under the first row that `is_header`; `wanted` describes such a row."""
     text = read_text(path)
+    if sheet := find_sheet(path, text, is_header):
+        return sheet
+    raise no_header(path, text, wanted)
+
+
+def no_header(path: Path, text: str, wanted: str) -> InputError:
+    return bad_line(
+        path, 1, text[:200].split("\n")[0], f"found no header. Add a row with {wanted}."
+    )
+
+
+def find_sheet(path: Path, text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
     for separator in ",;\t|":
         stream = io.StringIO(text)
         for line, header in islice(_rows(path, stream, separator, None), _HEADER_WITHIN):
@@ -124,7 +151,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
                 if separator == "\t":
                     stream = io.StringIO(_quoted_plainly(stream.read(), len(header)))
                 return _under(path, separator, header, _rows(path, stream, separator, line))
-    raise bad_line(path, 1, text[:200].split("\n")[0], f"found no header. Add a row with {wanted}.")
+    return None
 
 
 def heading(text: str) -> tuple[str, str]:
@@ -136,11 +163,13 @@ def heading(text: str) -> tuple[str, str]:
 
 def find_columns(header: Sequence[str], roles: Mapping[str, Sequence[str]]) -> dict[str, int]:
     """The column of each role that the header has, given each role's headings, best first."""
-    words = [re.sub(r"(?<=\w) ?(time|id|name|label)$", "", heading(text)[0]) for text in header]
+    headings = sorted(enumerate(map(heading, header)), key=lambda each: each[1][1] in _NO_TIME)
+    columns = {_AFFIX.sub("", words): i for i, (words, _) in reversed(headings)}
+    columns |= {words: i for i, (words, unit) in reversed(headings) if unit not in _NO_TIME}
     return {
-        role: words.index(present[0])
-        for role, headings in roles.items()
-        if (present := [each for each in headings if each in words])
+        role: columns[present[0]]
+        for role, names in roles.items()
+        if (present := [each for each in names if each in columns])
     }
 
 

@@ -3,6 +3,7 @@
 import glob
 import math
 from collections.abc import Collection, Iterable
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,17 +17,22 @@ MOST_SECONDS = 1e7
 """About 116 days. Later times are refused: they are no media times, and would cost precision."""
 
 
-def find_files(paths: Paths, suffixes: Collection[str], *, required: bool = True) -> list[Path]:
-    """The files meant. A folder stands for all files below it that have one of the suffixes."""
+def find_files(
+    paths: Paths, suffixes: Collection[str], otherwise: Iterable[str] = ()
+) -> list[Path]:
+    """The files meant. A folder stands for all files below it that have one of the suffixes.
+
+    If there is none, it stands for those with the first suffix of `otherwise` that any has.
+    """
     found: dict[Path, Path] = {}
     for given in [paths] if isinstance(paths, Path | str) else paths:
         matches = [given] if Path(given).exists() else glob.glob(str(given), recursive=True)  # noqa: PTH207
         if not matches:
             raise InputError(f"There is no file or folder {given}. Check the path.")
         for match in sorted(map(Path, matches)):
-            files = _below(match, suffixes) if match.is_dir() else [match]
+            files = _below(match, suffixes, otherwise) if match.is_dir() else [match]
             found |= {file.absolute(): file for file in files}
-        if required and not found:
+        if not found:
             raise InputError(f"{given} holds no {', '.join(suffixes)} file. Check the path.")
     return list(found.values())
 
@@ -66,11 +72,21 @@ def number(text: str) -> float:
         return math.nan
 
 
-def _below(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    return sorted(
+def decimal(text: str) -> Decimal:
+    """The exact value of a text that `number` reads, unless its exponent is beyond a Decimal's."""
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        return Decimal(float(text))
+
+
+def _below(folder: Path, suffixes: Collection[str], otherwise: Iterable[str]) -> list[Path]:
+    files = sorted(
         file
         for file in folder.rglob("*")
-        if file.suffix.lower() in suffixes
-        and not any(part.startswith(".") for part in file.parts[len(folder.parts) :])
-        and file.is_file()
+        if not any(part.startswith(".") for part in file.parts[len(folder.parts) :])
     )
+    for wanted in (suffixes, *([suffix] for suffix in otherwise)):
+        if found := [file for file in files if file.suffix.lower() in wanted and file.is_file()]:
+            return found
+    return []

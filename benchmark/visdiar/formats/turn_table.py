@@ -1,51 +1,53 @@
-"""CSV and TSV of turns: a start, an end or a duration, a person, and perhaps a recording."""
+"""Tables of turns: a start, an end or a duration, a person, and perhaps a recording."""
 
-from collections.abc import Mapping
-from itertools import pairwise
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ..arrays import Floats
+from ..errors import InputError
 from ..turns import Turns
+from .names import is_pause
 from .rows import Contents, by_recording
-from .spreadsheet import PERSON, RECORDING, Sheet, csv_text, find_columns, read_sheet
-
-_ROLES = {
-    "start": ("start", "begin", "onset", "from", "tbeg", "tmin"),
-    "end": ("end", "stop", "offset", "to", "finish", "tend", "tmax"),
-    "duration": ("duration", "dur", "length", "tdur"),
-    "person": PERSON,
-    "recording": RECORDING,
-    "id": ("id",),
-}
+from .spreadsheet import Sheet, csv_text, heading
+from .tiered.guess import tier_contents
+from .tiered.tiers import Tier, TierMap
+from .turn_columns import active_rows, require_one_recording, turn_columns
 
 
-def is_turn_header(row: list[str]) -> bool:
-    roles = find_columns(row, _ROLES)
-    return "start" in roles and "person" in roles and ("end" in roles or "duration" in roles)
-
-
-def read_turn_table(path: Path) -> Contents:
+def read_turn_table(sheet: Sheet, tiers: TierMap | None = None) -> Contents:
     """The turns of one table. Without a recording column, the file's name is the id."""
-    wanted = "start, end (or duration), person and, for several recordings, recording"
-    sheet = read_sheet(path, is_turn_header, wanted)
-    columns = find_columns(sheet.header, _ROLES)
-    until = "end" if "end" in columns else "duration"
-    mark = sheet.decimal_mark((columns["start"], columns[until]))
-    starts, ends = sheet.seconds(columns["start"], mark), sheet.seconds(columns[until], mark)
-    if until == "duration":
-        ends = [start + duration for start, duration in zip(starts, ends, strict=True)]
-    first, last = np.array(starts, float), np.array(ends, float)
-    if (last < first).any():
-        problem = "this turn ends before it starts. Correct or remove the row."
-        raise sheet.error(int(np.argmax(last < first)), problem)
-    names, ids = sheet.texts(columns["person"]), _ids(sheet, columns)
-    if ids is None:
-        _require_one_recording(sheet, columns, first, names)
-        turns = by_recording([path.stem] * len(names), first, last, names)
-        return Contents(turns or {path.stem: Turns()}, anonymous=True)
-    return Contents(by_recording(ids, first, last, names))
+    columns = turn_columns(sheet)
+    used = {columns.get(role, -1) for role in ("start", "end", "duration", "person", "recording")}
+    starts, ends = _times(sheet, columns)
+    names, listed = sheet.texts(columns["person"]), _ids(sheet, columns)
+    ids = [sheet.path.stem] * len(names) if listed is None else listed
+    kept = active_rows(sheet, used, list(zip(ids, starts.tolist(), ends.tolist(), strict=True)))
+    kept &= np.isin(names, [name for name in set(names) if is_pause(name)], invert=True)
+    rows = np.flatnonzero(kept).tolist()
+    if listed is None:
+        used |= {columns.get(role, -1) for role in ("id", "participant", "annotation")}
+        require_one_recording(sheet.only(kept), used, starts[rows], [names[i] for i in rows])
+
+    turns, notes = dict.fromkeys([sheet.path.stem] if listed is None else listed, Turns()), []
+    if tiered := columns["person"] == columns.get("tier"):
+        texts = sheet.column(columns["annotation"]) if "annotation" in columns else [""] * len(ids)
+        found: dict[str, dict[str, list[tuple[float, float, str]]]] = defaultdict(dict)
+        for i in rows:
+            found[ids[i]].setdefault(names[i], []).append((starts[i], ends[i], texts[i]))
+        for id, own in found.items():
+            held = [Tier(name, ()).holding(annotations) for name, annotations in own.items()]
+            turns[id], left_out = tier_contents(held, tiers, sheet.path)
+            turns[id] = turns[id] if tiers else turns[id].renamed(_participants(sheet, columns))
+            notes += left_out
+    else:
+        turns |= by_recording(
+            [ids[i] for i in rows], starts[rows], ends[rows], [names[i] for i in rows]
+        )
+    return Contents(turns, anonymous=listed is None, tiered=tiered, notes=notes)
 
 
 def write_turn_table(path: Path, outputs: Mapping[str, Turns]) -> None:
@@ -56,31 +58,43 @@ def write_turn_table(path: Path, outputs: Mapping[str, Turns]) -> None:
     path.write_text(text, encoding="ascii" if text.isascii() else "utf-8-sig", newline="\n")
 
 
+def looks_like_milliseconds(starts: Sequence[str], lengths: Floats) -> bool:
+    """Whole numbers, and turns that would usually last five minutes if they were seconds."""
+    whole = all(map(str.isdecimal, starts)) and not (lengths % 1).any()
+    return whole and len(set(starts)) > 1 and bool(np.median(lengths) >= 300)
+
+
+def _times(sheet: Sheet, columns: Mapping[str, int]) -> tuple[Floats, Floats]:
+    start, until = columns["start"], columns["end" if "end" in columns else "duration"]
+    mark = sheet.decimal_mark((start, until))
+    starts, ends = sheet.seconds(start, mark), sheet.seconds(until, mark)
+    if "end" not in columns:
+        ends = [start + duration for start, duration in zip(starts, ends, strict=True)]
+    first, last = np.array(starts, float), np.array(ends, float)
+    sheet.refuse(last < first, "this turn ends before it starts. Correct or remove the row.")
+    name = sheet.header[start]
+    if not heading(name)[1] and looks_like_milliseconds(sheet.column(start), last - first):
+        raise InputError(
+            f"The times in {sheet.path} look like milliseconds or frames, not seconds. Give "
+            f"seconds, or state the unit in a header, as in '{name} (ms)' or '{name} (s)'."
+        )
+    return first, last
+
+
 def _ids(sheet: Sheet, columns: Mapping[str, int]) -> list[str] | None:
     if "recording" in columns:
-        return sheet.texts(columns["recording"])
+        # ELAN's export of several files gives the name or the path of each.
+        return [
+            re.sub(r"(?:.*[/\\])?(.+)\.eaf$", r"\1", id) if id.endswith(".eaf") else id
+            for id in sheet.texts(columns["recording"])
+        ]
     ids = sheet.texts(columns["id"]) if "id" in columns else []
     return ids if len(set(ids)) < len(ids) else None  # An id that never repeats numbers the rows.
 
 
-def _require_one_recording(
-    sheet: Sheet, columns: Mapping[str, int], starts: Floats, names: list[str]
-) -> None:
-    """Refuse recordings under an unknown heading, which would otherwise be laid over each other.
-
-    They show as a block of rows for each value, with several people, and a clock that starts anew.
-    """
-    for column in set(range(len(sheet.header))) - set(columns.values()):
-        values = [row[column] for row in sheet.rows]
-        firsts = [i for i in range(1, len(values)) if values[i] != values[i - 1]]
-        blocks = pairwise([0, *firsts, len(values)])
-        if (
-            len(set(values)) == len(firsts) + 1 > 1
-            and all(starts[i] < starts[i - 1] for i in firsts)
-            and any(len(set(names[first:stop])) > 1 for first, stop in blocks)
-        ):
-            raise sheet.error(
-                firsts[0],
-                f"times start anew with each {sheet.header[column]!r}. If that column tells "
-                "recordings apart, head it 'recording'; if not, remove it.",
-            )
+def _participants(sheet: Sheet, columns: Mapping[str, int]) -> dict[str, str]:
+    """Each tier's participant, if every tier has one of its own."""
+    if "participant" not in columns:
+        return {}
+    pairs = {(row[columns["tier"]], row[columns["participant"]]) for row in sheet.rows}
+    return dict(pairs) if len(pairs) == len(dict(pairs)) == len({p for _, p in pairs if p}) else {}

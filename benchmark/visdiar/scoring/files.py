@@ -1,19 +1,24 @@
 """Scoring files with no dataset set up: the Python side of `bench score`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from ..errors import InputError, some
-from ..formats.rows import Contents
+from ..formats.ava import ava_scores, read_ava_labels, read_ava_predictions
+from ..formats.clocks import require_one_clock
+from ..formats.rows import Contents, with_names
 from ..formats.text import Paths
+from ..formats.tiered.tiers import NoSuchTier, TierMap
 from ..formats.turn_files import read_contents
 from ..formats.uem import read_uem
 from ..regions import ALL_TIME, without
 from ..settings import Settings
 from ..turns import Turns
 from .counting import tally_recording
+from .definitions import rates
+from .precision_recall import ava_average_precision
 from .signature import reference_digest, signature_line
-from .tally import Tally, rates
+from .tally import Tally
 
 
 @dataclass(frozen=True)
@@ -61,13 +66,19 @@ def score_files(
     settings: Settings | None = None,
     *,
     named: bool = False,
+    tiers: TierMap | None = None,
+    output_tiers: TierMap | None = None,
 ) -> Scorecard:
-    """Score files, folders or globs. The UEM, else the reference, lists the recordings."""
+    """Score files, folders or globs. The UEM, else the reference, lists the recordings.
+
+    `tiers` names each person's tiers in the reference, and in an output that has those tiers too.
+    """
     settings = settings or Settings()
-    truth, claims = read_contents(reference), read_contents(output)
+    truth, claims = _read_both(reference, output, tiers, output_tiers)
     regions = None if uem is None else read_uem(uem)
-    references = _with_ids(truth, regions or (() if claims.anonymous else claims.turns))
-    scored = regions or dict.fromkeys(references, ALL_TIME)
+    if regions or (truth.anonymous and not claims.anonymous):
+        truth = truth.with_ids(regions or claims.turns)
+    scored = regions or dict.fromkeys(truth.turns, ALL_TIME)
     if not scored:
         raise InputError(
             "The reference holds no turn. Check its path, or list recordings in a UEM."
@@ -76,23 +87,35 @@ def score_files(
         id: without(scored[id], truth.unscored[id]) if id in truth.unscored else scored[id]
         for id in sorted(scored)
     }
-    outputs = _with_ids(claims, scored)
-    notes = match_recordings(scored, references, "reference", "scored as silence")
+    outputs = claims.with_ids(scored).turns
+    notes = [*truth.notes, *claims.notes]
+    notes += match_recordings(scored, truth.turns, "reference", "scored as silence")
     notes += match_recordings(scored, outputs, "output", "counted as all missed")
 
     nobody = Turns()
-    references = {id: references.get(id, nobody) for id in scored}
+    references = {id: truth.turns.get(id, nobody) for id in scored}
+    outputs = {id: outputs.get(id, nobody) for id in scored}
+    if named:
+        outputs = {id: with_names(own, references[id].people) for id, own in outputs.items()}
+    require_one_clock(references, outputs, scored)
     tallies = {
-        id: tally_recording(references[id], outputs.get(id, nobody), within, settings, named=named)
+        id: tally_recording(references[id], outputs[id], within, settings, named=named)
         for id, within in scored.items()
     }
     claimed = any(tally.output for tally in tallies.values())
-    if not claimed and any(outputs.get(id) for id in scored):
-        notes.append("No turn of the output is in scored time. Are its times in seconds?")
+    if not claimed and any(outputs.values()):
+        notes.append("No turn of the output is in scored time.")
     if named and claimed and not any(tally.correct for tally in tallies.values()):
         notes.append("No label of the output is ever the right name. Does the system name people?")
     digests = {id: reference_digest(references[id], within) for id, within in scored.items()}
     return Scorecard(signature_line("files", digests, settings), tallies, tuple(notes))
+
+
+def score_ava(labels: Paths, predictions: Paths) -> dict[str, float | None]:
+    """AVA-ActiveSpeaker's average precision in percent, and the number of rows, from its files."""
+    truth = read_ava_labels(labels)
+    scores = ava_scores(truth, read_ava_predictions(predictions))
+    return {"average_precision": ava_average_precision(scores, truth.values), "rows": len(scores)}
 
 
 def match_recordings(
@@ -104,7 +127,7 @@ def match_recordings(
     if extra and len(missing) == len(listed):
         raise InputError(
             f"The {what} matches no recording. It has {some(extra)}; expected are {some(listed)}. "
-            "Ids must be equal, letter case included."
+            "Give the recordings the same ids in both."
         )
     kinds = (
         (missing, f"Not in the {what}, so {if_missing}"),
@@ -117,8 +140,16 @@ def match_recordings(
     ]
 
 
-def _with_ids(contents: Contents, ids: Collection[str]) -> Mapping[str, Turns]:
-    """A lone file that names no recording is about the only one there is."""
-    if contents.anonymous and len(ids) == 1:
-        return dict(zip(ids, contents.turns.values(), strict=True))
-    return contents.turns
+def _read_both(
+    reference: Paths, output: Paths, tiers: TierMap | None, output_tiers: TierMap | None
+) -> tuple[Contents, Contents]:
+    truth = read_contents(reference, tiers)
+    try:
+        claims = read_contents(output, output_tiers or tiers)
+    except NoSuchTier:
+        if output_tiers or not truth.tiered:
+            raise
+        claims = read_contents(output)
+    if (tiers and not truth.tiered and not claims.tiered) or (output_tiers and not claims.tiered):
+        raise InputError("These files have no tiers to choose from. Leave that option out.")
+    return truth, claims

@@ -4,8 +4,14 @@ import shutil
 
 import pytest
 
-from visdiar import InputError, Turns
-from visdiar.formats import draft_manifest, read_manifest, write_elan, write_textgrid
+from visdiar import InputError, Turns, View
+from visdiar.formats import (
+    draft_manifest,
+    read_annotated,
+    read_manifest,
+    write_elan,
+    write_textgrid,
+)
 
 
 def annotate(path, *tiers, media=()):
@@ -75,7 +81,11 @@ def test_real_files(real_data, tmp_path):
     found = drafted(tmp_path)
     assert len(found) == 8
     assert found["two-speakers"].recording.names == ("K", "W")
-    assert {"CHI", "FA1", "FA2", "MA1", "MC1"} <= set(found["shared-participant"].recording.names)
+    assert found["shared-participant"].recording.names == ("CHI", "FA1", "FA2", "MA1", "MC1")
+    assert found["shared-participant"].is_scored([2041, 3000]).tolist() == [True, False]
+    (signer,) = found["sign-glosses"].recording.names
+    assert found["sign-glosses"].reference == Turns([(1.76, 9.09, signer)])
+    assert found["sign-glosses"].recording.modality == "sign"
     assert found["time-origin"].recording.files() == (tmp_path / "example.mp4",)
     assert found["dependent-tiers"].group == found["dependent-tiers-utf16"].group
 
@@ -96,3 +106,72 @@ def test_a_folder_with_nothing_in_it(tmp_path):
     with pytest.raises(InputError, match="no usable video"):
         draft_manifest(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def signs(start, end, tier):
+    return [(start + n / 2, start + n / 2 + 0.25, tier) for n in range(int(2 * (end - start)))]
+
+
+def dgs(folder, stem="1413451", *, empty=(), translated=True, links=("1c", "1a1", "1b1")):
+    """A session with the tiers and files of the Public DGS Corpus."""
+    turns = [(0, 1, "Moderator"), (0, 1, "Englische_Übersetzung_Mod")]
+    for who, start, end in ("A", 2, 6), ("B", 6, 9), ("A", 12, 20):
+        for tier in "Deutsche_Übersetzung", "Translation_into_English", "Übersetzung_Türkisch":
+            turns += [(start, end, f"{tier}_{who}")] * translated
+        for tier in "Lexem_Gebärde_r", "Lexeme_Sign_r", "Gebärde_l", "Mundbild_Mundgestik":
+            turns += signs(start, end, f"{tier}_{who}")
+    kept = Turns(each for each in turns if not each[2].endswith(empty))
+    media = [folder / f"{stem}_{camera}.mp4" for camera in links]
+    write_elan(folder / f"{stem}.eaf", kept, people=[each[2] for each in turns], media=media)
+    touch(folder, *(each.name for each in media))
+
+
+def test_a_dgs_folder(tmp_path):
+    dgs(tmp_path, "1", links=["1c"]), dgs(tmp_path, "2", links=["1c"])
+    touch(tmp_path, "1_1a1.mp4", "1_1b1.mp4", "3_1a1.mp4", "3_1b1.mp4", "3_1c.mp4")
+    remarks = " ".join(draft_manifest(tmp_path).remarks)
+    assert "1_1c.mp4, 3_1c.mp4" in remarks and "Moderator" in remarks
+    protocol = read_manifest(tmp_path)
+    close, wide = protocol.tests
+    assert close.reference == Turns([(2, 6, "A"), (6, 9, "B"), (12, 20, "A")])
+    assert close.recording.names == ("A", "B") and close.recording.modality == "sign"
+    assert videos(close, tmp_path) == ["1_1a1.mp4", "1_1b1.mp4"]
+    assert wide.recording.views() == (View(tmp_path / "2_1c.mp4", people=("B", "A")),)
+    (new,) = protocol.unlabelled
+    assert {each.name: each.video.path.stem for each in new.people} == {"A": "3_1a1", "B": "3_1b1"}
+
+
+def test_glosses_are_joined_into_turns_only_where_there_is_no_tier_of_turns(tmp_path):
+    dgs(tmp_path, "1", translated=False)
+    turns = [(0, 1, "Translation S1"), *signs(0, 8, "GlossR S1"), (9, 10, "Translation S2")]
+    write_elan(tmp_path / "2.eaf", Turns(turns))
+    write_elan(tmp_path / "3.eaf", Turns([(0, 1, "Ana"), (1.5, 2, "Ana")]))
+    glossed, begun, spoken = (each.reference for each in drafted(tmp_path).values())
+    assert glossed == Turns([(2, 5.75, "A"), (6, 8.75, "B"), (12, 19.75, "A")])
+    assert begun == Turns([(0, 7.75, "S1"), (9, 10, "S2")]) and len(spoken) == 2
+    annotated = read_annotated(tmp_path / "1.eaf")
+    assert annotated.turns.crop(2, 99) == glossed and annotated.modality == "sign"
+
+
+def test_a_partner_with_empty_tiers_is_kept(tmp_path):
+    dgs(tmp_path, empty="_B")
+    write_elan(tmp_path / "talk.eaf", Turns([(0, 1, "Ana")]), people=["default", "Ben", "Ana"])
+    signed, spoken = drafted(tmp_path).values()
+    assert videos(signed, tmp_path) == ["1413451_1a1.mp4", "1413451_1b1.mp4"]
+    assert signed.reference.people == ("A",) and spoken.recording.names == ("Ben", "Ana")
+
+
+def test_unannotated_stretches_are_not_scored_as_silence(tmp_path):
+    turns = [(5, 9, "Ana"), (12, 20, "Ben"), (100, 104, "Ana"), (0, 300, "Comments")]
+    write_elan(tmp_path / "a.eaf", Turns(turns))
+    assert drafted(tmp_path)["a"].scored.tolist() == [[5, 20], [100, 104]]
+
+
+def test_speech_gets_the_sound_of_its_video_and_a_bare_video_is_open(real_data, tmp_path):
+    for folder in "annotated", "bare":
+        (tmp_path / folder).mkdir()
+        shutil.copy(next((real_data / "clips/grid").glob("*.mpg")), tmp_path / folder / "a.mpg")
+    annotate(tmp_path / "annotated/a.eaf", "Ana")
+    assert drafted(tmp_path / "annotated")["a"].recording.audio.path.name == "a.mpg"
+    drafted(tmp_path / "bare")
+    assert read_manifest(tmp_path / "bare").unlabelled[0].told == "nothing"

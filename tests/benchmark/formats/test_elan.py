@@ -1,14 +1,16 @@
 """ELAN files, against a reading of their XML that shares nothing with the reader."""
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from xml.etree import ElementTree
 
 import numpy as np
 import pympi
 import pytest
 
+from eaf_schema import assert_valid_eaf
 from visdiar import InputError, Turns
-from visdiar.formats import read_elan, read_tiers, write_elan
+from visdiar.formats import draft_manifest, read_elan, read_manifest, read_tiers, write_elan
+from visdiar.formats.tiered.elan_writing import media_url
 
 FILES = [
     "dependent-tiers",
@@ -22,7 +24,6 @@ FILES = [
     "unaligned-slots",
 ]
 TURNS = Turns([(6.0, 7.25, 'Zoë <&> "B"'), (7.25, 9.001, 'Zoë <&> "B"'), (6.5, 8.0, "marker")])
-ORDER = ["LICENSE", "HEADER", "TIME_ORDER", "TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE"]
 
 
 def from_xml(path):
@@ -59,22 +60,6 @@ def elements(path):
     ]
 
 
-def assert_well_formed(path):
-    """What the schema asks of the parts that are written: order, distinct ids, whole references."""
-    root = ElementTree.parse(path).getroot()
-    ranks = [ORDER.index(each.tag) if each.tag in ORDER else len(ORDER) for each in root]
-    assert ranks == sorted(ranks)
-    for key, references in {
-        "TIME_SLOT_ID": ("TIME_SLOT_REF1", "TIME_SLOT_REF2"),
-        "ANNOTATION_ID": ("ANNOTATION_REF",),
-        "TIER_ID": ("PARENT_REF",),
-        "LINGUISTIC_TYPE_ID": ("LINGUISTIC_TYPE_REF",),
-    }.items():
-        ids = [each.get(key) for each in root.iter() if key in each.attrib]
-        assert len(ids) == len(set(ids))
-        assert {each.get(name) for each in root.iter() for name in references} <= {*ids, None}
-
-
 @pytest.mark.parametrize("name", FILES)
 def test_real_files_have_the_times_of_their_xml(name, real_data):
     path = real_data / f"elan/{name}.eaf"
@@ -88,7 +73,6 @@ def test_real_files_have_the_times_of_their_xml(name, real_data):
 def test_adding_tiers_loses_nothing(name, real_data, tmp_path):
     base, copy = real_data / f"elan/{name}.eaf", tmp_path / "copy.eaf"
     write_elan(copy, TURNS, base=base)
-    assert_well_formed(copy)
     remaining = iter(elements(copy))
     assert all(each in remaining for each in elements(base))
     *old, first, second = read_tiers(copy)
@@ -99,7 +83,6 @@ def test_adding_tiers_loses_nothing(name, real_data, tmp_path):
 def test_a_written_file_round_trips_and_links_its_video(tmp_path):
     path, video = tmp_path / "out/a.eaf", tmp_path / "vidéo 1.mpg"
     write_elan(path, TURNS, people=["silent"], media=[video])
-    assert_well_formed(path)
     assert read_elan(path) == TURNS
     eaf = pympi.Eaf(path)
     assert eaf.adocument["VERSION"] == "3.0" and next(iter(eaf.get_tier_names())) == "silent"
@@ -162,3 +145,23 @@ def test_optional_attributes_may_be_absent(tmp_path, before, element):
     assert read_elan(file) == TURNS
     write_elan(tmp_path / "b.eaf", TURNS, base=file)
     assert element in (tmp_path / "b.eaf").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name != "two-speakers"])  # It is 2.7.
+def test_a_copy_with_tiers_added_is_valid(name, real_data, tmp_path):
+    write_elan(tmp_path / "copy.eaf", TURNS, base=real_data / f"elan/{name}.eaf")
+    assert_valid_eaf(tmp_path / "copy.eaf")
+
+
+@pytest.mark.parametrize("name", ["100% é.mp4", "a%20b.mp4", "take [1] #2 #3?.mp4"])
+def test_links_to_any_name_are_valid_and_read_back(name, tmp_path):
+    write_elan(path := tmp_path / "a.eaf", TURNS, people=["<&>"], media=[tmp_path / name])
+    (tmp_path / name).touch()
+    draft_manifest(tmp_path)
+    assert read_manifest(tmp_path).tests[0].recording.files() == (tmp_path / name,)
+    assert_valid_eaf(path)
+
+
+def test_links_on_windows():
+    assert media_url(PureWindowsPath(r"\\lab\share\a b.mpg")) == "file://lab/share/a b.mpg"
+    assert media_url(PureWindowsPath(r"C:\films\5%.mpg")) == "file:///C:/films/5%25.mpg"

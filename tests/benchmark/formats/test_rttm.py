@@ -6,7 +6,7 @@ from pyannote.database.util import load_rttm
 
 from random_turns import random_turns
 from visdiar import InputError, Turns
-from visdiar.formats import read_turns, read_uem, write_turns
+from visdiar.formats import read_rttm, read_turns, read_uem, write_turns
 
 CLEAN = "SPEAKER 007 1 0.1 0.2 <NA> <NA> NA <NA> <NA>\nSPEAKER 007 1 5 1 <NA> <NA> é%20 <NA> <NA>\n"
 TURNS = {"007": Turns([(0.1, 0.3, "NA"), (5, 6, "é%20")])}
@@ -79,6 +79,30 @@ def test_rttm_keeps_empty_recordings_and_any_name_and_pyannote_reads_it(tmp_path
     write_turns(tmp_path / "a.rttm", outputs)
     assert read_turns(tmp_path / "a.rttm") == outputs
     assert load_rttm(tmp_path / "a.rttm")["a"].label_duration("x%0Ay") == 1
+
+
+def test_every_written_line_is_one_that_dscore_takes(tmp_path):
+    write_turns(tmp_path / "a.rttm", {"my talk": Turns([(0, 1, "Signer 1")]), "none": Turns()})
+    lines = (tmp_path / "a.rttm").read_text().splitlines()
+    # dscore skips SPKR-INFO, and reads every other line as a turn.
+    turns = [line for line in lines if not line.startswith("SPKR-INFO")]
+    assert turns == ["SPEAKER my%20talk 1 0.0 1.0 <NA> <NA> Signer%201 <NA> <NA>"]
+
+
+def test_encoded_files_of_the_first_release_and_joined_files_read_back(tmp_path):
+    old = ";;percent-encoded\nSPEAKER my%20talk 1 0.0 1.0 <NA> <NA> 5%25%20B <NA> <NA>\n"
+    turns = {"my talk": Turns([(0, 1, "5% B")])}
+    assert read_turns(saved(tmp_path, old)) == turns
+    write_turns(tmp_path / "b.rttm", turns)
+    assert read_turns(saved(tmp_path, (tmp_path / "b.rttm").read_text() + CLEAN)) == turns | TURNS
+
+
+def test_spellings_of_one_name_are_one_person_except_in_an_exact_reading(tmp_path):
+    names = ["José", "Jose\u0301", "JOSÉ", "a", "A"]
+    turns = Turns((n, n + 0.5, name) for n, name in enumerate(names))
+    write_turns(path := tmp_path / "a.rttm", {"a": turns})
+    assert read_turns(path)["a"].people == ("A", "JOSÉ", "a")
+    assert read_rttm(path).turns == {"a": turns}
 
 
 def test_folders_and_globs(tmp_path):

@@ -21,6 +21,8 @@ def check(path):
     [
         "frame,time,A,B c,notes\n0,0,0.1,-2.5,ok\n1,0.04,,1e-3\n",
         "Title\n\nRecording;B c;Time (ms);A\na;0,001;40;NaN\na;-2,5;0;0,1\n",
+        "Unnamed: 0,frame_number,FPS,time,timestamp_ms,A,B c\n"
+        "0,1,25,0,0,0.1,-2.5\n1,2,25,0.04,40,,1e-3",
         "time,person,score\n0,A,0.1\n0.04,B c,0.001\n0,B c,-2.5\n",
     ],
 )
@@ -53,6 +55,7 @@ def test_bad_npz_is_refused_and_never_unpickled(tmp_path, arrays, message):
     [
         ("time,A\n0,1\n1,high\n", "line 3: 'high' under 'A' is not a number"),
         ("time,A\n0,1\n0,2\n", "line 3: this time has a score already"),
+        ("time,n,A\n" + "".join(f"{n / 25},{n},0.5\n" for n in range(9)), "'n' counts rows"),
         ("time,A,A\n0,1,2\n", "one column for each person"),
     ],
 )

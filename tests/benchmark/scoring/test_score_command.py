@@ -5,7 +5,9 @@ import json
 
 import pytest
 
+from visdiar import Turns
 from visdiar.cli.app import main
+from visdiar.formats import write_turns
 
 REFERENCE = (
     "SPEAKER a 1 0 10 <NA> <NA> A\nSPEAKER a 1 10 10 <NA> <NA> B\nSPEAKER b 1 0 20 <NA> <NA> A\n"
@@ -53,6 +55,110 @@ def test_published_outputs(real_data, score):
             found = score(setup / "only_words/rttms/test", real_data / "outputs" / name, *options)
             total = {key: found["total"][key] for key in expected}
             assert total == pytest.approx(expected, abs=1e-4), name
+
+
+def test_files_that_people_bring(real_data, score, monkeypatch):
+    for name, case in json.loads((real_data / "file-cases/expected.json").read_text()).items():
+        monkeypatch.chdir(real_data / "file-cases" / name)
+        found = score(*case["args"])
+        if "refused" in case:
+            assert case["refused"] in found, name
+        else:
+            assert found["total"]["der"] == pytest.approx(case["der"], abs=1e-4), name
+
+
+def test_dscore_is_chosen_and_a_jer_with_a_collar_says_whose_it_is(files, score, capsys):
+    (files / "hyp.rttm").write_text("SPEAKER a 1 0 11 <NA> <NA> x\nSPEAKER a 1 11 9 <NA> <NA> y\n")
+    ours, theirs = (
+        score("ref.rttm", "hyp.rttm", "--collar", 1, *more) for more in ([], ["--scorer", "dscore"])
+    )
+    # dscore's JER takes no collar.
+    assert ours["recordings"]["a"]["jer"] == 0 and "|scorer:dscore" in theirs["signature"]
+    assert theirs["recordings"]["a"]["jer"] == pytest.approx(50 * (1 / 11 + 1 / 10), abs=0.01)
+    with pytest.raises(SystemExit):
+        main(["score", "ref.rttm", "hyp.rttm", "--collar", "1"])
+    assert "(pyannote)" in capsys.readouterr().out
+
+
+TALK = [(1, 4, "Ana"), (5, 7.52, "Ben"), (8, 10, "Ana"), (11, 13, "Ben"), (14, 20, "Ana")]
+
+
+def moved(scale=1, shift=0):
+    return [(round(scale * s + shift, 3), round(scale * e + shift, 3), n) for s, e, n in TALK]
+
+
+@pytest.mark.parametrize(
+    ("reference", "output", "cause"),
+    [
+        (TALK, moved(1000), "output seems to be in milliseconds or frames"),
+        (TALK, moved(25), "output seems to be in milliseconds or frames"),
+        (moved(25), TALK, "reference seems to be in milliseconds or frames"),
+        (moved(shift=20), TALK, "another clock"),
+        (TALK, moved(shift=36000)[:2], "another clock"),
+    ],
+)
+def test_other_units_and_clocks_are_refused(files, score, reference, output, cause):
+    write_turns("a.rttm", {"a": Turns(reference)}), write_turns("b.rttm", {"a": Turns(output)})
+    assert cause in score("a.rttm", "b.rttm")
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        [(0, 9999, "x"), (0, 9999, "y")],
+        [(0, 0.2, "x"), (0.3, 0.5, "y"), (0.6, 0.9, "x")],
+        [(21, 30, "x"), (30, 40, "y")],
+        [(500, 510, "x")],
+        [(n, n + 2, "x") for n in range(0, 3000, 3)],
+        moved(shift=5),
+    ],
+)
+def test_a_bad_output_is_still_scored(files, score, output):
+    write_turns("a.rttm", {"a": Turns(TALK)}), write_turns("b.rttm", {"a": Turns(output)})
+    assert score("a.rttm", "b.rttm")["total"]["der"] > 50
+
+
+def test_ids_and_names_match_in_any_spelling(files, score):
+    write_turns("a.rttm", {"Café": Turns([(0, 1, "José")]), "b": Turns([(0, 1, "Ben")])})
+    write_turns(
+        "b.rttm", {"cafe\u0301": Turns([(0, 1, "Jose\u0301")]), "b": Turns([(0, 1, "ben")])}
+    )
+    assert score("a.rttm", "b.rttm", "--named")["total"]["ier"] == 0
+
+
+def test_tiers_are_chosen_in_whichever_file_has_them(files, score):
+    write_turns("a.eaf", {"a": Turns([(0, 6, "A1"), (4, 10, "A2"), (10, 20, "B"), (0, 30, "C")])})
+    write_turns("b.eaf", {"a": Turns([(0, 10, "x"), (10, 20, "y"), (0, 5, "z")])})
+    write_turns("a.rttm", {"a": Turns([(0, 10, "A"), (10, 20, "B")])})
+    for pair in ("a.eaf", "a.rttm"), ("a.rttm", "a.eaf"), ("a.eaf", "a.eaf"):
+        assert score(*pair, "--tiers", "A=A1+A2, B", "--named")["total"]["ier"] == 0
+    assert score("a.eaf", "b.eaf", "--tiers", "A1+A2,B")["total"]["der"] == 25
+    assert (
+        score("a.eaf", "b.eaf", "--tiers", "A1+A2,B", "--output-tiers", "x,y")["total"]["der"] == 0
+    )
+    assert "no tiers to choose" in score("a.rttm", "a.rttm", "--tiers", "A")
+    assert "Known: A1, A2, B, C" in score("a.rttm", "a.eaf", "--tiers", "D")
+
+
+def test_ava_labels_as_a_folder_a_film_or_one_merged_file(real_data, score, files):
+    folder = real_data / "ava-scoring"
+    expected = pytest.approx(json.loads((folder / "expected.json").read_text()), abs=1e-4)
+    assert score(folder / "labels", folder / "predictions.csv") == expected
+
+    header, *predicted = (folder / "predictions.csv").read_text().splitlines()
+    films = sorted((folder / "labels").iterdir())
+    rows = [f"{row},0" for film in films for row in film.read_text().splitlines()]
+    (files / "val.csv").write_text("\n".join([header.replace("score", "label_id"), *rows]))
+    (files / "bare.csv").write_text("\n".join(reversed(predicted)))
+    assert score("val.csv", "bare.csv") == expected
+
+    (files / "one.csv").write_text("\n".join(row for row in predicted if row[0] == "-"))
+    assert score(films[0], "one.csv")["rows"] == 5382
+    assert "10,447 rows are extra" in score(films[0], "bare.csv")
+    (files / "off.csv").write_text("\n".join(predicted[3:] + predicted[-2:]))
+    refusal = " ".join(score("val.csv", "off.csv").split())
+    assert "3 rows are missing" in refusal and "2 rows are repeated" in refusal
+    assert "no column score" in score("val.csv", "val.csv")
 
 
 def test_a_missing_recording_is_missed_and_an_extra_one_left_out(files, bench):

@@ -1,6 +1,7 @@
 """The files that a `dataset.toml` names."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import numpy as np
 from ...arrays import Regions
 from ...errors import InputError, VisdiarError, unknown
 from ...turns import Turns
-from ..names import composed, folded
+from ..names import folded
+from ..rows import Contents
 from ..turn_files import read_contents
 from .schema import MANIFEST, DatasetKeys
 
@@ -41,23 +43,29 @@ class Files(Folder):
 
     def __init__(self, path: Path, keys: DatasetKeys) -> None:
         super().__init__(path)
-        self._ids = {composed(entry.id) for entry in keys.recording}
+        self._ids = {folded(entry.id): entry.id for entry in keys.recording}
         self._uses = Counter(
             file
             for entry in keys.recording
             for file in (entry.reference, *(each.gaze for each in entry.person))
         )
-        self._contents = cache(read_contents)
-        self._strays = cache(lambda path: self._contents(path).turns.keys() - self._ids)
+        self._contents = cache(self._read)
+
+    def _read(self, path: Path) -> tuple[Contents, bool]:
+        """With whether it holds an id that no recording has."""
+        contents = read_contents(path)
+        known = {self._ids[key] for key in map(folded, contents.turns) if key in self._ids}
+        contents = replace(contents, anonymous=False).with_ids(known)
+        return contents, not known.issuperset(contents.turns)
 
     def turns(self, file: str, id: str) -> tuple[Turns, Regions]:
         """One recording's turns, and its `NOSCORE` stretches."""
-        contents = self._contents(path := self.file(file))
-        found, own, id = contents.turns, self._uses[file] == 1, composed(id)
-        if own and len(found) == 1 and self._strays(path):
+        contents, strays = self._contents(self.file(file))
+        found, own = contents.turns, self._uses[file] == 1
+        if own and len(found) == 1 and strays:
             (id,) = found
         # A silent recording may have no line, but a mistyped id must not pass for silence.
-        if found and id not in found and (own or self._strays(path)):
+        if found and id not in found and (own or strays):
             raise unknown(f"recording in {file} named", id, found)
         return found.get(id, Turns()), contents.unscored.get(id, NOWHERE)
 

@@ -12,7 +12,8 @@ from ...recording import GAZE_OBJECTS, Microphone, Person, Recording, View
 from ...regions import ALL_TIME, without
 from ...settings import Settings
 from ...turns import Turns
-from ..names import folded, full_name, respelling
+from ..names import folded, full_name
+from ..rows import with_names
 from ..tiered.files import read_tiered
 from ..track_table import TrackTable
 from ..turn_files import is_tiered
@@ -71,7 +72,7 @@ def _protocol(keys: DatasetKeys, files: Files) -> Protocol:
         keys.name,
         folds_of(examples, {entry.id: entry for entry in keys.recording}),
         version=keys.version,
-        settings=Settings(keys.collar, keys.skip_overlap, keys.speech_only),
+        settings=Settings(keys.collar, keys.skip_overlap, keys.speech_only, keys.scorer),
         metric=keys.metric,
         description=keys.description,
         licence=keys.licence,
@@ -162,15 +163,10 @@ def _shared(views: dict[str, View]) -> dict[str, View]:
 def _gaze(file: str | None, id: str, names: Sequence[str], files: Files) -> Turns | None:
     if file is None:
         return None
-    gaze = _spelt_as(targets := (*names, *GAZE_OBJECTS), files.turns(file, id)[0])
+    gaze = with_names(files.turns(file, id)[0], targets := (*names, *GAZE_OBJECTS))
     if strangers := [target for target in gaze.people if target not in targets]:
         raise unknown(f"gaze target, as in {file},", strangers[0], targets)
     return gaze
-
-
-def _spelt_as(names: Sequence[str], turns: Turns) -> Turns:
-    spelt = respelling(turns.people, names)
-    return turns if all(name == spelt[name] for name in spelt) else turns.renamed(spelt)
 
 
 def reference_files(manifest: Path) -> dict[str, Path]:
@@ -194,7 +190,7 @@ def _reference(
     if entry.tiers or any(each.tiers for each in entry.person):
         raise InputError(f"`tiers` is given, but {file} is no ELAN or TextGrid file.")
     reference, unscored = files.turns(file, entry.id)
-    reference = _spelt_as(recording.names, reference)
+    reference = with_names(reference, recording.names)
     strangers = [repr(name) for name in reference.people if name not in recording.names]
     if strangers and recording.people:
         raise InputError(

@@ -19,6 +19,7 @@ from pydantic import (
 
 from ...errors import InputError, unknown
 from ...inputs import INPUTS, Input, Medium
+from ...settings import RankingMetric, Scorer
 from ..text import read_text
 
 MANIFEST = "dataset.toml"
@@ -152,7 +153,8 @@ class DatasetKeys(Keys):
     speech_only: bool = False
     skip_overlap: bool = False
     fill_gaps: Seconds = 0.0
-    metric: Annotated[Literal["der", "f", "mean_f"], AnyCase] = "der"
+    metric: Annotated[RankingMetric, AnyCase] = "der"
+    scorer: Annotated[Scorer, AnyCase] = "pyannote"
     short_media: bool = False
     publish_reference: bool = False
     recording: Annotated[list[RecordingKeys], Field(min_length=1)]

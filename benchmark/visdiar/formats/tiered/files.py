@@ -7,7 +7,7 @@ from pathlib import Path
 from ...recording import Modality
 from ...turns import Turns
 from .elan import elan_tiers
-from .guess import guess_cast, people_tiers
+from .guess import guess_cast, tier_contents
 from .textgrid import textgrid_tiers
 from .tiers import Tier, TierMap, by_label, turns_of
 
@@ -39,19 +39,19 @@ def read_elan(path: Path | str, tiers: TierMap | None = None, media: Sequence[Pa
     `tiers` names each person's tiers; by default they are told from the others, or refused.
     Times are on the clock of `media`; by default, on that of the first file that it links.
     """
-    return _turns(by_label(elan_tiers(Path(path), media)), tiers, Path(path))
+    return tier_contents(by_label(elan_tiers(Path(path), media)), tiers, Path(path))[0]
 
 
 def read_textgrid(path: Path | str, tiers: TierMap | None = None) -> Turns:
     """The turns of a TextGrid, likewise. An interval without text is a pause."""
-    return _turns(by_label(textgrid_tiers(Path(path))), tiers, Path(path))
+    return tier_contents(by_label(textgrid_tiers(Path(path))), tiers, Path(path))[0]
 
 
 def read_tiered(
     path: Path | str, tiers: TierMap | None = None, media: Sequence[Path] = ()
 ) -> Turns:
     """`read_elan` or `read_textgrid`, by the file's suffix."""
-    return _turns(read_tiers(path, media), tiers, Path(path))
+    return tier_contents(read_tiers(path, media), tiers, Path(path))[0]
 
 
 def read_annotated(
@@ -69,7 +69,3 @@ def read_annotated(
     turns = turns_of(found, tiers, Path(path))
     turns = turns.fill_gaps(GLOSS_GAP) if glossed else turns
     return Annotated(tuple(tiers), turns, "sign" if signed else None)
-
-
-def _turns(found: Sequence[Tier], tiers: TierMap | None, path: Path) -> Turns:
-    return turns_of(found, people_tiers(found, path) if tiers is None else tiers, path)

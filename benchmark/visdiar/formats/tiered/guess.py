@@ -10,9 +10,10 @@ import numpy as np
 
 from ...errors import InputError, some
 from ...regions import union, without
+from ...turns import Turns
 from ..names import folded
 from .tier_names import REMARKS, Kind, TierName, parse_name
-from .tiers import Tier, TierMap
+from .tiers import Tier, TierMap, turns_of
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,22 @@ def guess_cast(tiers: Sequence[Tier]) -> Cast:
     )
 
 
-def people_tiers(tiers: Sequence[Tier], path: Path) -> TierMap:
-    """Each person's tiers where nobody has chosen them. Refuses a file that leaves a doubt."""
+def tier_contents(
+    tiers: Sequence[Tier], chosen: TierMap | None, path: Path
+) -> tuple[Turns, list[str]]:
+    """The turns on the chosen tiers; or else on the people's, with a note on those left out."""
+    if chosen is not None:
+        return turns_of(tiers, chosen, path), []
     top = [tier for tier in tiers if tier.parent is None and tier.spans]
+    chosen = _people_tiers(tiers, top, path)
+    taken = [name for names in chosen.values() for name in names]
+    left = [tier.name for tier in top if tier.name not in taken]
+    note = f"Read from {path.name}: the tiers {some(taken, 20)}, and not {some(left, 20)}."
+    return turns_of(tiers, chosen, path), [note] * bool(left)
+
+
+def _people_tiers(tiers: Sequence[Tier], top: Sequence[Tier], path: Path) -> TierMap:
+    """Refuses a file that leaves a doubt. A tier that repeats its name, as ours do, leaves none."""
     if len(top) < 2 or all(
         set(tier.texts) == {tier.name} and not re.fullmatch(REMARKS, tier.name, re.IGNORECASE)
         for tier in top

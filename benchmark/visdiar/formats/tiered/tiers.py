@@ -8,12 +8,16 @@ from typing import Self, TypeAlias
 
 from ...errors import InputError, unknown
 from ...turns import Turns
-from ..names import folded, pauses, respelling
+from ..names import are_answers, folded, is_pause, negatives, respelling
 
 TierMap: TypeAlias = Mapping[str, Sequence[str]]
 """The names of each person's tiers."""
 
 _WHO = re.compile(r"(speaker|signer|person|spk)s?(.?(id|label|name|turn)s?)?|who|diari[sz]ation")
+
+
+class NoSuchTier(InputError):
+    """A file lacks a tier that was chosen."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,11 @@ class Tier:
     def holding(self, annotations: Iterable[tuple[float, float, str]]) -> Self:
         """With these starts, ends and texts."""
         annotations = list(annotations)
-        quiet = pauses(text for *_, text in annotations) - {self.name}
+        texts = {text for *_, text in annotations} - {self.name}
+        quiet = set(filter(is_pause, texts))
+        # "No" may be what someone says, and "0" a speaker's name.
+        spoken = {"yes", "no"} & {*map(folded, texts)} or _WHO.fullmatch(folded(self.name))
+        quiet |= negatives(texts) if are_answers(texts) and not spoken else set()
         kept = [each for each in annotations if each[2] not in quiet]
         spans = tuple((start, end) for start, end, _ in kept)
         return replace(self, spans=spans, texts=tuple(text for *_, text in kept))
@@ -76,7 +84,8 @@ def turns_of(found: Sequence[Tier], chosen: TierMap, path: Path) -> Turns:
         for name in respelling(names, (tier.name for tier in found)).values():
             tiers = [tier for tier in found if tier.name == name]
             if not tiers:
-                raise unknown(f"tier in {path} named", name, (tier.name for tier in found))
+                known = (tier.name for tier in found)
+                raise NoSuchTier(str(unknown(f"tier in {path} named", name, known)))
             if len(tiers) > 1:
                 raise InputError(f"{path} has {len(tiers)} tiers named {name!r}. Rename them.")
             if owners.setdefault(name, person) != person:

@@ -1,0 +1,74 @@
+"""Telling an output in other units, or on another clock, from one that is merely bad."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..arrays import Regions
+from ..errors import InputError
+from ..turns import Turns
+
+_IN_OTHER_UNITS = "seems to be in milliseconds or frames"
+_SLOWEST = 12
+"""Frames a second. A time in frames or in milliseconds is at least this many times too large."""
+
+
+def require_one_clock(
+    references: Mapping[str, Turns], outputs: Mapping[str, Turns], scored: Mapping[str, Regions]
+) -> None:
+    """Refuse outputs whose times cannot be seconds on their references' clocks, all by id."""
+    pairs = {
+        id: (references[id], outputs[id]) for id in scored if references[id] and outputs.get(id)
+    }
+    apart = []
+    for id, (reference, output) in pairs.items():
+        stated = scored[id][np.isfinite(scored[id]).all(axis=1)]
+        end = stated.max(initial=0)
+        if _inflated(output, reference, end):
+            raise _refusal(id, reference, output, f"The output {_IN_OTHER_UNITS}")
+        if _boundaries(output) > 2 and _whole(reference) and _inflated(reference, output, end):
+            raise _refusal(id, reference, output, f"The reference {_IN_OTHER_UNITS}")
+        if _apart(reference, output) and not any(output.crop(*region) for region in stated):
+            apart.append(id)
+    if 2 * len(apart) > len(pairs) and sum(len(outputs[id]) for id in apart) > 1:
+        raise _refusal(apart[0], *pairs[apart[0]], "The output seems to be on another clock")
+
+
+def _inflated(turns: Turns, other: Turns, known_end: float) -> bool:
+    """Whether both its end and its turns' lengths are many times the other's, as a unit makes them.
+
+    Turns that go on for too long do not qualify, nor does one that simply runs to a huge time.
+    """
+    times = turns.ends.max() / max(other.ends.max(), known_end)
+    if times < (_SLOWEST if _whole(turns) else 200) or _boundaries(turns) < 3:
+        return False
+    lengths = [np.median(each.ends - each.starts) for each in (turns, other)]
+    return bool(lengths[0] >= 10 and lengths[0] > 5 * lengths[1])
+
+
+def _apart(reference: Turns, output: Turns) -> bool:
+    """Whether one is over before the other starts, in a way that no system's errors explain."""
+    firsts = [each.starts.min() for each in (reference, output)]
+    lasts = [each.ends.max() for each in (reference, output)]
+    gap, extents = max(firsts) - min(lasts), np.subtract(lasts, firsts)
+    alike = 3 * extents.min() > extents.max()
+    busy = min(len(reference), len(output)) >= 5
+    return bool(gap > 10 * extents.max() or (alike and gap >= (0 if busy else 30)))
+
+
+def _whole(turns: Turns) -> bool:
+    return not (turns.starts % 1).any() and not (turns.ends % 1).any()
+
+
+def _boundaries(turns: Turns) -> int:
+    return int(np.count_nonzero(np.union1d(turns.starts, turns.ends)))
+
+
+def _refusal(id: str, reference: Turns, output: Turns, cause: str) -> InputError:
+    ours, theirs = (
+        f"{each.starts.min():,g} to {each.ends.max():,g}" for each in (output, reference)
+    )
+    return InputError(
+        f"{cause}: in {id} the output runs from {ours}, and the reference from {theirs}. Give both "
+        "in seconds from the start of the same media. If they are, state what is scored in a UEM."
+    )
