@@ -1,7 +1,7 @@
 """Options that mean the same in every command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -27,6 +27,14 @@ Parameters = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter of the system; repeatable."),
 ]
+Threshold = Annotated[
+    float | None, typer.Option("--threshold", help="Active where the system's score exceeds this.")
+]
+Told = Annotated[
+    Literal["nothing", "people", "tracks"] | None,
+    typer.Option("--told", help="What a system is told of the people. Default: the protocol's."),
+]
+Finder = Annotated[str | None, typer.Option("--finder", help="Find people with this plugin.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, help="Worker processes. Default: one per core.")
 ]

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -26,14 +26,9 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME=A,B,C", help="Run each value of a parameter; repeatable."),
     ] = None,
-    threshold: Annotated[
-        float | None, typer.Option(help="Active where the system's score exceeds this.")
-    ] = None,
-    told: Annotated[
-        Literal["nothing", "people", "tracks"] | None,
-        typer.Option(help="What the system is told of who takes part. Default: the protocol's."),
-    ] = None,
-    finder: Annotated[str | None, typer.Option(help="Find people with this plugin.")] = None,
+    threshold: options.Threshold = None,
+    told: options.Told = None,
+    finder: options.Finder = None,
     name: Annotated[str | None, typer.Option(help="The result's name.")] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace another result of that name.")
