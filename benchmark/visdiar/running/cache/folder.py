@@ -14,6 +14,8 @@ PARTS = {
     "demo": "rendered demo media",
     "degraded": "degraded copies of media",
     "films": "videos for timelines",
+    "templates": "compiled page templates",
+    "boards": "where the datasets of leaderboards are defined",
     "digests": "checksums of media files",
     "reads": "lists of the files that systems read",
     "plugins": "pointers to systems in files",
