@@ -82,15 +82,15 @@ class Reproduction:
             result = outcome if isinstance(outcome, Result) else None
             name = Styled(result.label, mark=labels.mark(result)) if result else "not run"
             figures = _beside(keys, result.total if result else {}, row.figures)
-            lines.append([row.label, name, *figures, " ".join(_remarks(row, outcome)), signature])
+            lines.append([row.label, name, *figures, " ".join(_remarks(row, outcome))])
         remarks = ((row.label, each) for row, got in self.rows for each in _remarks(row, got))
-        facts = [Column("Notes", role="csv"), Column("Signature", role="csv")]
         whole = Table(
             f"{self.title}, in percent",
-            [Column("Row"), Column("Result"), *self._columns(keys), *facts],
+            [Column("Row"), Column("Result"), *self._columns(keys), Column("Notes", role="csv")],
             {"": lines},
             [*labels.gathered(remarks), self.paper.note, signature and f"Signature: {signature}"],
             self.caveat,
+            {"Signature": signature},
         )
         return [whole] + [
             self._by_recording(row, outcome)
@@ -108,7 +108,8 @@ class Reproduction:
         lines.append(["All", *_beside(keys, result.total, row.figures)])
         columns, notes = [Column("Recording"), *self._columns(keys)], _remarks(row, result)
         title = f"{row.label}{labels.mark(result)} by recording"
-        return Table(title, columns, {"": lines}, notes, self.caveat)
+        facts = {"Notes": " ".join(notes), "Signature": result.task.signature}
+        return Table(title, columns, {"": lines}, notes, self.caveat, facts)
 
     def _columns(self, keys: Sequence[str]) -> list[Column]:
         task = self.results[0].task if self.results else None

@@ -1,4 +1,4 @@
-"""Building a site against scoring with stock pyannote, and the timeline's frames in Chromium."""
+"""Building and refreshing a site, and the timeline's frames in Chromium."""
 
 import os
 import tempfile
@@ -10,17 +10,18 @@ from pyannote.core import Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 
 from browsing import BROWSER, chromium, visiting
-from speed.timing import Figure, side_by_side
+from speed.timing import Figure, bench, side_by_side
 from stored_results import conversation, cost, enter, shortened, write_corpus
 from visdiar import Store, load_protocol
 from visdiar.formats import read_turns
-from visdiar.report import write_site
+from visdiar.report import refresh_site, write_site
 
 ZOOM = """async (step) => {
     const canvas = document.querySelector("[role=application]");
     const { left, width } = canvas.getBoundingClientRect();
     const deltaY = step % 60 < 30 ? -40 : 40, clientX = left + width * (0.2 + (step % 7) / 10);
-    canvas.dispatchEvent(new WheelEvent("wheel", { deltaY, clientX, cancelable: true }));
+    const turn = { deltaY, clientX, ctrlKey: true, cancelable: true };
+    canvas.dispatchEvent(new WheelEvent("wheel", turn));
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 }"""
 
@@ -29,6 +30,8 @@ def figures():
     with tempfile.TemporaryDirectory() as folder:
         if data := os.environ.get("VISDIAR_TEST_DATA"):
             yield from building(Path(folder), Path(data))
+        yield from refreshing(Path(folder) / "refresh")
+        yield from many_recordings(Path(folder) / "many")
         if BROWSER:
             yield from drawing(Path(folder) / "hour")
 
@@ -73,6 +76,51 @@ def building(folder, data):
     peak = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     yield Figure("Peak memory allocated for that site", peak, "MB")
+
+
+def refreshing(folder):
+    """One new result, with 30 and with 300 results on three other boards."""
+    own = write_corpus(folder / "own", name="own")
+    others = [write_corpus(folder / f"c{i}", name=f"c{i}") for i in range(3)]
+    for count in 30, 300:
+        for i in range(count):
+            enter(folder / str(count), others[i % 3], f"s{i}", i / 400, cost=cost(i + 1))
+        refresh_site(folder / str(count))
+
+    def refresh(count):
+        enter(folder / str(count), own, "new")
+        refresh_site(folder / str(count))
+
+    few, many = side_by_side(lambda: refresh(30), lambda: refresh(300), rounds=5)
+    yield Figure(
+        "A refresh beside 300 results of other boards, over one beside 30",
+        many / few,
+        at_most=2,
+        detail=f"{1000 * many:.0f} ms against {1000 * few:.0f} ms",
+    )
+
+
+def many_recordings(folder):
+    """`bench report` of three results on 300 and on 3,000 clips of a minute."""
+    seconds = {}
+    for count in 300, 3000:
+        references = {f"clip{i}": conversation(60, i) for i in range(count)}
+        protocol = write_corpus(folder / f"c{count}", references, seconds=60)
+        for i in range(3):
+            missed = np.random.default_rng(i).uniform(0.1, 0.3, count)
+            enter(folder / str(count), protocol, f"s{i}", missed, cost=cost(i + 1))
+        began = sum(os.times()[2:4])
+        _, megabytes, _ = bench(folder, "report", "--results", count)
+        seconds[count] = sum(os.times()[2:4]) - began
+    yield Figure(
+        "CPU time of `bench report` on 3,000 recordings, over that on 300",
+        seconds[3000] / seconds[300],
+        at_most=10,
+        detail=f"{seconds[3000]:.1f} s against {seconds[300]:.1f} s",
+    )
+    yield Figure("Its peak memory on 3,000", megabytes, "MB", at_most=500)
+    page = next(folder.glob("3000/site/*/timeline.html"))
+    yield Figure("Its timeline page", page.stat().st_size / 1e3, "kB", at_most=200)
 
 
 def drawing(folder):

@@ -167,7 +167,7 @@ def _placed(points: Sequence[tuple[str, float, float]]) -> list[Label]:
                 and label.right < WIDTH
                 and 6 < label.middle < BOTTOM - 4
                 and not any(label.overlaps(each) for each in placed)
-                and not any(label.distance(*each) < 12 for each in others)
+                and not any(label.distance(*each) < (12 if label.leader else 24) for each in others)
             ):
                 placed.append(label)
                 break

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 LINE = 344.0
 """Points, as are all widths here."""
-MOST_LINES = 42
-"""Of one float. More would run off the page."""
-NARROWEST_TEXT = 7.5
+NARROWEST_TEXT = 6.5
 """In ems."""
+WIDEST = 1.05
+"""Ems of a letter whose width is not listed."""
 
 
 class Size(NamedTuple):
@@ -28,10 +28,12 @@ class Size(NamedTuple):
     em: float
     gap: float
     """Between columns."""
+    lines: int
+    """That one float can hold."""
 
 
-SIZES = Size("small", 9.3, 10), Size("footnotesize", 8.55, 6), Size("footnotesize", 8.55, 4)
-SMALLEST = Size("scriptsize", 8.0, 4)
+SIZES = Size("small", 9.3, 10, 44), *(Size("footnotesize", 8.55, gap, 51) for gap in (6, 4))
+SMALLEST = Size("scriptsize", 8.0, 3, 56)
 _EMS = {
     letter: ems
     for letters, ems in {
@@ -97,21 +99,21 @@ def latex(table: "Table") -> str:
     for block in blocks:
         part = table.with_columns([i in block for i in range(count)])
         for lines, tabular in _tabulars(part, _widths([needs[i] for i in block], size), size):
-            if height and height + lines > MOST_LINES:
+            if height and height + lines > size.lines:
                 floats.append([])
                 height = 0
             floats[-1] += [r"\par\medskip"] * bool(height) + tabular
             height += lines
     if notes:
-        if height + sum(len(note) // 85 + 1 for note in notes) > MOST_LINES + 8:
+        if height + sum(len(note) // 75 + 1 for note in notes) > size.lines:
             floats.append([])
         floats[-1].append(r"\par\smallskip\raggedright\footnotesize")
-        floats[-1] += [_breakable(note, 30) + r"\par" for note in notes]
+        floats[-1] += [_breakable(note) + r"\par" for note in notes]
     return "\\clearpage\n".join(
         "\n".join(
             [
                 r"\begin{table}",
-                rf"\caption{{{_breakable(table.title, 16)}{' (continued)' * bool(i)}.}}",
+                rf"\caption{{{_breakable(table.title)}{' (continued)' * bool(i)}.}}",
                 rf"\centering\{size.font}\setlength{{\tabcolsep}}{{{size.gap / 2:g}pt}}",
                 *lines,
                 "\\end{table}\n",
@@ -125,13 +127,13 @@ def _asides(table: "Table") -> Iterator[str]:
     """Each value of a column that becomes a note, after the rows that have it."""
     rows = [row for _, rows in table.shown() for row in rows]
     for i in (i for i, column in enumerate(table.columns) if column.role == "aside"):
-        for value in dict.fromkeys(row[i] for row in rows if row[i]):
-            names = (row[table.name_column] for row in rows if row[i] == value)
-            yield f"{table.columns[i].name} of {', '.join(names)}: {value}."
+        for value in (values := dict.fromkeys(row[i] for row in rows if row[i])):
+            names = ", ".join(row[table.name_column] for row in rows if row[i] == value)
+            yield f"{table.columns[i].name}{f' of {names}' * (len(values) > 1)}: {value}."
 
 
 def _ems(text: str, bold: bool = False) -> float:
-    return sum(_EMS.get(letter, 1.05) for letter in text) * (1.17 if bold else 1)
+    return sum(_EMS.get(letter, WIDEST) for letter in text) * (1.17 if bold else 1)
 
 
 def _needs(table: "Table") -> list[tuple[float, float]]:
@@ -163,7 +165,7 @@ def _tabulars(
 
     def boxed(text: str, ems: float, where: str, side: str) -> str:
         box = rf"\parbox[{where}]{{{ems * size.em:.1f}pt}}"
-        return rf"{box}{{\ragged{side}\strut {_breakable(text, int(min(ems, 30)))}\strut}}"
+        return rf"{box}{{\ragged{side}\strut {_breakable(text, ems)}\strut}}"
 
     def line(row: Sequence["Shown | str"], header: bool = False) -> tuple[int, str]:
         cells, depth = [], 1
@@ -195,7 +197,7 @@ def _tabulars(
             lines.append(rf"\multicolumn{{{len(widths)}}}{{@{{}}l@{{}}}}{{\emph{{{text}}}}} \\")
             height += 1 + math.ceil(_ems(heading) / room)
         for depth, text in map(line, rows):
-            if height + depth > MOST_LINES:
+            if height + depth > size.lines:
                 yield height, start + lines + end
                 height, lines = top + 2, [r"\midrule"]
             lines.append(text)
@@ -207,13 +209,13 @@ def _inert(text: str) -> str:
     return one_line(text).translate(_SPECIAL)
 
 
-def _breakable(text: str, letters: int) -> str:
-    """Text in which a word of more than `letters` may break, after a sign where it has one."""
+def _breakable(text: str, ems: float = 25) -> str:
+    """Text in which a word that is wider than `ems` may break, after a sign where it has one."""
 
     def broken(word: str) -> str:
-        if len(word) <= letters:
+        if _ems(word) <= ems:
             return _inert(word)
-        parts = re.findall(rf"[^\[(|/=,_]{{0,{max(1, letters - 1)}}}[\[(|/=,_]?", word)
+        parts = re.findall(rf"[^\[(|/=,_]{{0,{max(1, int(ems / WIDEST) - 1)}}}[\[(|/=,_]?", word)
         return r"\allowbreak{}".join(map(_inert, filter(None, parts)))
 
     return " ".join(map(broken, one_line(text).split()))

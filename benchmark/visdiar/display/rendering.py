@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
+from ..locations import cache_folder
 from ..scoring import METRICS
 from . import labels
 from .escape import counted, is_link, one_line, require_suffix, write_text
@@ -17,6 +20,15 @@ from .table import Column, Table
 
 if TYPE_CHECKING:
     from .charts import Chart
+
+
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Compiling the templates would take most of the time of a refresh."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # Pages need no cache.
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
 
 
 @cache
@@ -29,6 +41,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_Compiled(str(cache_folder() / "templates")),
     )
     environment.filters |= {
         "rate": Column("", 1).show,

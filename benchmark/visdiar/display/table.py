@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -88,6 +88,8 @@ class Table:
     notes: Sequence[str] = ()
     caveat: str = ""
     """What must be said wherever these figures show."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    """What title and notes say of all rows, as columns for CSV."""
 
     def export(self, format: Format) -> str:
         """The table as the text of a file. CSV has unrounded numbers; LaTeX needs booktabs."""
@@ -173,7 +175,7 @@ def _markdown(table: Table) -> str:
 
 
 def _csv(table: Table) -> str:
-    # A spreadsheet has no footnotes, so every row carries its heading and the caveat.
+    # A spreadsheet has no footnotes, so every row carries its heading, facts and caveat.
     columns: list[list[Cell]] = []
     if any(table.sections):
         columns.append(["Section", *(name for name, own in table.sections.items() for _ in own)])
@@ -189,8 +191,8 @@ def _csv(table: Table) -> str:
         deviations = [each.deviation if isinstance(each, Styled) else None for each in cells]
         if any(each is not None for each in deviations):
             columns.append([f"{name} SD", *deviations])
-    if table.caveat:
-        columns.append(["Caveat", *[table.caveat] * len(rows)])
+    facts = {**table.facts, "Caveat": table.caveat}
+    columns += [[name, *[text] * len(rows)] for name, text in facts.items() if text]
     return formats.csv_text(
         [one_line(cell) if isinstance(cell, str) else cell for cell in line]
         for line in zip(*columns, strict=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..display import labels
 from ..display.charts import Chart, error_chart, line_chart, scatter_chart
 from ..display.table import Cell, Column, Table
+from ..results.entry import Entry
 from ..results.result import Cost, Result
-from ..results.store import Entry
 from .rows import CSV_FACTS, INTERVAL, Row, csv_facts, group_names, notes, rate_column, rates_by
 from .standings import Leaderboard, Section, leaderboard
 
@@ -32,7 +32,7 @@ def main_table(board: Leaderboard, metrics: Sequence[str] = ()) -> Table:
         for metric in metrics:
             yield row.figure(metric, section.rows)
             if metric == task.metric:
-                yield row.interval
+                yield row.interval or ""
         yield from (row.source, *csv_facts(row, task))
 
     said = [*notes(board.rows), *board.notes, task.paper.note if task.paper else ""]
@@ -92,14 +92,12 @@ def errors_chart(board: Leaderboard) -> Chart:
 
 def precision_chart(rows: Iterable[Row], caveat: str) -> Chart | None:
     """Precision against recall, for the first few rows that have scores."""
-    drawn = [(row, row.result) for row in rows if row.result and vars(row.result).get("curve")][
-        :MOST_CURVES
-    ]
+    drawn = [(row, row.result) for row in rows if row.result and row.result.curve][:MOST_CURVES]
     if not drawn:
         return None
     return line_chart(
         f"Precision against recall on {labels.title(drawn[0][1].task)}",
-        {f"{row.marked}: AP {row.text('ap')}": vars(result)["curve"] for row, result in drawn},
+        {f"{row.marked}: AP {row.text('ap')}": result.curve for row, result in drawn},
         x_label="Recall (%)",
         y_label="Precision (%)",
         caveat=_small_print(caveat, (row for row, _ in drawn)),

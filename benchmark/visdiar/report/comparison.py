@@ -13,8 +13,9 @@ from ..display import labels
 from ..display.escape import counted, one_line
 from ..errors import VisdiarError
 from ..protocol import Protocol
+from ..results.entry import Entry
 from ..results.result import Result
-from ..results.store import Entry, Store
+from ..results.store import Store
 from ..scoring import METRICS
 from ..scoring.statistics import ALPHA
 from . import first_format, timelines

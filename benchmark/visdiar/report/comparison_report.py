@@ -47,7 +47,13 @@ def _totals(pair: PairedResults) -> Table:
         {"": rows},
         [*notes(pair.rows), f"Signature: {pair.a.task.signature}"],
         pair.caveat,
+        _facts(pair),
     ).without_empty_columns()
+
+
+def _facts(pair: PairedResults) -> dict[str, str]:
+    names = {"A is": pair.a.label, "B is": pair.b.label}
+    return names | {"Warnings": " ".join(pair.warnings), "Signature": pair.a.task.signature}
 
 
 def _wins(pair: PairedResults) -> Iterator[Table]:
@@ -61,7 +67,8 @@ def _wins(pair: PairedResults) -> Iterator[Table]:
             rows = [
                 [names.get(k, k), *each, pair.winner(each[2]) or "–"] for k, each in found.items()
             ]
-            yield Table(f"{name} by {by}", [*columns, Column("Better", 0)], {"": rows}, [note])
+            columns.append(Column("Better", 0))
+            yield Table(f"{name} by {by}", columns, {"": rows}, [note], facts=_facts(pair))
 
 
 def write_comparison(
@@ -71,14 +78,14 @@ def write_comparison(
     evidence = pair.evidence
     if isinstance(evidence, Evidence) and evidence.protocol.restricted and not show_restricted:
         evidence = timelines.RESTRICTED
+    # A table that is downloaded must say what the page says above it.
+    names = f"A is {pair.rows[0].marked}, and B is {pair.rows[1].marked}."
+    alone = " ".join(filter(None, [pair.caveat, names, *pair.warnings]))
     page = render(
         "comparison.html",
         pair=pair,
         totals=_totals(pair),
-        wins=[
-            replace(table, caveat=" ".join([pair.caveat, *pair.warnings]).strip())
-            for table in _wins(pair)
-        ],
+        wins=[replace(table, caveat=alone) for table in _wins(pair)],
         p_value=P_VALUE.show(pair.test.p_value),
         curves=precision_chart(pair.rows, pair.caveat),
         no_timeline=evidence if isinstance(evidence, str) else "",

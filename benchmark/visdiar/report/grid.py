@@ -10,8 +10,9 @@ from pathlib import Path
 from ..display import labels
 from ..display.table import Cell, Column, Table
 from ..errors import unknown
+from ..results.entry import Entry
 from ..results.result import Result, Task
-from ..results.store import Entry, Store
+from ..results.store import Store
 from ..scoring import METRICS
 from .lookup import entries_by_dataset
 from .rows import CSV_FACTS, Row, caveat, csv_facts, notes
@@ -97,7 +98,9 @@ def _in_order(means: Sequence[dict[str, Mean]], names: Sequence[str]) -> list[st
 
 def _notes(rows: Sequence[Row], task: Task) -> list[str]:
     results = [row.result for row in rows if row.result and not row.result.method.chance]
-    said = notes(rows) + [f"{UNRANKED} marks it."] * any(row.unranked for row in rows)
+    said = notes(rows) + [f"{UNRANKED} marks an unranked figure."] * any(
+        row.unranked for row in rows
+    )
     said += labels.gathered((each.name, each.method.evidence) for each in results)
     if len({labels.group(each.method) for each in results}) > 1:
         said += labels.gathered(

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError, some, unknown
-from ..results.store import Entry, Store
+from ..results.entry import Entry
+from ..results.store import Store
 from .standings import require_one_signature
 
 

@@ -38,7 +38,7 @@ class Row:
     @property
     def source(self) -> str:
         """Where its figures come from, for a table's cell."""
-        origin = labels.source(self.result)[0] if self.result else "quoted" * self.quoted
+        origin = labels.source(self.result)[0] if self.result else ""
         return origin + ", scores alone" * self.scores_alone
 
     @property

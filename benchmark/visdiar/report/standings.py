@@ -10,8 +10,8 @@ from .. import scoring
 from ..display import labels
 from ..errors import InputError, some
 from ..recording import Told
+from ..results.entry import Entry
 from ..results.result import Result, Task
-from ..results.store import Entry
 from ..scoring import METRICS
 from . import first_format
 from .rows import Row, caveat, rates_of, tallies_by
@@ -120,10 +120,12 @@ def leaderboard(given: Iterable[Result | Entry]) -> Leaderboard:
         for (_, title, remark, told), members in groupby(systems, group)
     ]
     chance = [row for row in rows if row.result and row.result.method.chance]
-    chance += [Row("best single person", task.chance)] if task.chance else []
+    single = Row("best single person", task.chance)
+    if task.chance and all(row.text(task.metric) != single.text(task.metric) for row in chance):
+        chance.append(single)
     floors = {
         "best one-at-a-time": task.floor,
-        "best from video alone": getattr(task, "video_floor", {}),
+        "best from video alone": task.video_floor,
     }
     return Leaderboard(
         task,

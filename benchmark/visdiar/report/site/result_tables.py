@@ -34,11 +34,8 @@ def recordings_table(result: Result, rates: Mapping[str, Rates], board: Leaderbo
     """Every recording's rates, for a spreadsheet."""
     facts = {"Disclosure": result.method.disclosure, "Signature": board.task.signature}
     columns = [Column("Recording"), *(rate_column(key, board.task) for key in board.columns)]
-    rows: list[list[Cell]] = [
-        [id, *map(own.get, board.columns), *facts.values()] for id, own in rates.items()
-    ]
-    table = Table(result.label, [*columns, *map(Column, facts)], {"": rows}, caveat=board.caveat)
-    return table.without_empty_columns()
+    rows: list[list[Cell]] = [[id, *map(own.get, board.columns)] for id, own in rates.items()]
+    return Table(result.label, columns, {"": rows}, caveat=board.caveat, facts=facts)
 
 
 def error_rates(errors: Mapping[str, Errors]) -> dict[str, Rates]:
