@@ -3,14 +3,21 @@
 import hashlib
 import json
 import shutil
+import subprocess
+import sys
+import tarfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
+from pathlib import Path
 
 import pytest
 
 import ami_tree
 from corpus_server import serving
-from visdiar import Download, InputError, MissingData, load_protocol
+from visdiar import Download, InputError, MissingData, load_protocol, model_download, model_file
 from visdiar.fetching import download, fetch
+from visdiar.running import new_system
 from visdiar.transfer import downloads
 from visdiar_datasets.ami import tree
 
@@ -136,7 +143,7 @@ def test_each_system_gets_its_own_inputs(origin, tmp_path):
     assert wanted("one-person") == set()
     assert wanted("highsus") == {"L", "R"}
     assert wanted("highsus", parameters={"feature": "closehead"}) == wanted("mhi-online")
-    assert len(wanted()) == 12
+    assert len(wanted()) == 13 and "Mix-Headset" in wanted()
 
 
 def test_weights_are_replaced_when_their_checksum_differs(origin, tmp_path):
@@ -146,6 +153,92 @@ def test_weights_are_replaced_when_their_checksum_differs(origin, tmp_path):
     wanted = [Download("unused", path, checksum, mirrored=tree.SETUP)]
     assert download(wanted) == [path] and path.read_bytes() == content
     assert download(wanted) == []
+
+
+def test_a_system_needs_tuning_media_only_if_it_declares_scores(real_data, tmp_path, monkeypatch):
+    def wanted(system):
+        offers = []
+        fetch("ami/video", [system], data=[tmp_path, real_data], approve=offers.append)
+        return sum(len(offer.downloads) for offer in offers)
+
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    new = new_system("idea", tmp_path)
+    assert wanted(new) == 59
+    with (tmp_path / "idea.py").open("a") as file:
+        file.write('    predicts = "scores"\n')
+    assert wanted(new) > 59
+
+
+def test_a_killed_download_leaves_nothing_after_the_next(origin, server, tmp_path):
+    server.faults[VIDEO] = iter(["stalled"])
+    command = [sys.executable, "-m", "visdiar", "fetch", PROTOCOL, "-s", "mhi-online"]
+    with subprocess.Popen([*command, "--data", tmp_path, "--data", origin]) as process:
+        while VIDEO not in server.asked and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+    assert list(tmp_path.rglob(".*.part"))
+    fetch(PROTOCOL, ["mhi-online"], data=[tmp_path, origin])
+    assert files(tmp_path / "ami/amicorpus") == files(origin / "site/AMICorpusMirror/amicorpus")
+    assert not list(tmp_path.rglob(".*"))
+
+
+def test_a_tar_archive_gives_its_plain_files_and_nothing_outside(origin, server, tmp_path):
+    (text := tmp_path / "text").write_text("rows")
+    link = tarfile.TarInfo("labels/link")
+    link.type, link.linkname = tarfile.SYMTYPE, str(text)
+    for name, member in {"good": "labels/a.csv", "escaping": "../../../out.csv"}.items():
+        with tarfile.open(origin / "site" / f"{name}.tar.bz2", "w:bz2") as archive:
+            archive.addfile(link)
+            archive.add(text, member)
+    good, escaping = (
+        Download(f"{name}.tar.bz2", tmp_path / "data" / name, unzip=True)
+        for name in ("good", "escaping")
+    )
+    server.faults["good.tar.bz2"] = iter(["short"])
+    with pytest.raises(MissingData, match=r"escaping.tar.bz2: .*outside"):
+        download([good, escaping])
+    assert files(tmp_path) == {Path("text"): b"rows", Path("data/good/a.csv"): b"rows"}
+
+
+@pytest.fixture
+def model(origin, server, tmp_path, monkeypatch):
+    """A model on the hub, which HF_ENDPOINT leads to loopback."""
+    content = b"weights" * 1000
+    (origin / "site/maker").mkdir(exist_ok=True)
+    (origin / "site/maker/net.bin").write_bytes(content)
+    monkeypatch.setenv("HF_ENDPOINT", server.url + "/")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+    monkeypatch.setenv("VISDIAR_MODELS", str(tmp_path / "models"))
+    monkeypatch.delenv("VISDIAR_MIRROR")
+    address, checksum = "https://huggingface.co/maker/net.bin", hashlib.sha256(content).hexdigest()
+    made = model_download(address, "net.bin", checksum, len(content), "MIT")
+    assert made.url == f"{server.url}/maker/net.bin"
+    return made
+
+
+def test_a_model_arrives_once_with_its_size_and_licence(model, server, capsys):
+    server.faults["net.bin"] = iter([503, "dropped"])
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(model_file, [model] * 4)) == {model.path}
+    assert server.asked == ["net.bin"] * 3 and list(model.path.parent.iterdir()) == [model.path]
+    assert "net.bin (7.0 kB, licence: MIT)" in capsys.readouterr().err
+    assert model_file(model) == model.path and not capsys.readouterr().err
+
+
+def test_offline_asks_no_server_and_says_how_to_get_the_model(model, server, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "true")
+    with pytest.raises(MissingData, match="HF_HUB_OFFLINE is set") as raised:
+        model_file(model, mirror=server.url)
+    assert f"save {model.url} as {model.path}" in str(raised.value) and not server.asked
+
+
+def test_a_server_that_cannot_be_reached_is_not_waited_for(model, server, monkeypatch):
+    server.shutdown()
+    server.server_close()
+    monkeypatch.setattr(downloads, "PAUSES", (600,))
+    monkeypatch.setattr(downloads, "_unreached", {})
+    with pytest.raises(MissingData, match=r"cannot be reached\. Run `bench fetch"):
+        model_file(model)
 
 
 def test_mistakes(tmp_path):

@@ -14,6 +14,8 @@ class Handler(SimpleHTTPRequestHandler):
         fault = next(self.server.faults.get(name, iter(())), None)
         if fault is None:
             return super().do_GET()
+        if fault == "stalled":
+            return self.rfile.read()  # Until the client is gone.
         if isinstance(fault, int):
             return self.send_error(fault)
         whole = Path(self.translate_path(self.path)).read_bytes()

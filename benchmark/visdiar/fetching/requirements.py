@@ -1,9 +1,9 @@
 """Working out what a run lacks, and fetching it: the Python side of `bench fetch`."""
 
-import inspect
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from rich.filesize import decimal
@@ -11,11 +11,15 @@ from rich.filesize import decimal
 from .. import registry
 from ..errors import InputError, MissingData, Unsupported
 from ..protocol import Download, Protocol
+from ..recording import Recording
 from ..running.batch import configure_each
-from ..running.planning import plan
+from ..running.conditions import Conditions
+from ..running.planning import Plan, plan
 from ..running.workers.process import blamed
 from ..system import System
-from ..transfer.downloads import download, from_mirror, is_there, sizes
+from ..transfer.downloads import download, from_mirror, sizes
+from ..transfer.integrity import is_there
+from ..transfer.models import model_file
 from .missing import MissingAnnotations
 
 
@@ -48,6 +52,7 @@ def fetch(
     *,
     train: str | Path | None = None,
     parameters: Mapping[str, object] | None = None,
+    conditions: Conditions | None = None,
     data: Iterable[Path | str] = (),
     annotations_only: bool = False,
     mirror: str | None = None,
@@ -56,7 +61,7 @@ def fetch(
 ) -> list[Path]:
     """Download what these systems need to run on a dataset; without systems, all of its media.
 
-    Without a dataset, download only the systems' weights. `approve` sees each batch first, and
+    Without a dataset, download only the systems' models. `approve` sees each batch first, and
     may turn it down. Returns the paths that are new.
     """
     if dataset is None and (annotations_only or train or not systems):
@@ -69,15 +74,22 @@ def fetch(
     if annotations_only:
         return errand.fetched
 
-    weights = dict.fromkeys(file for each in configured.values() for file in each.downloads())
-    batches: list[tuple[str, Iterable[Download], str]] = [("Weights", weights, "")]
-    if protocols and None not in protocols:
-        media = _media(configured, *filter(None, protocols))
-        batches += [(f"Media of {p.name}", _downloads(p, media[p]), p.licence) for p in media]
+    owners = list(filter(None, protocols))
+    if configured and protocols and None not in protocols:
+        plans = _plans(configured, conditions, *owners)
+        read = [(each, list(each.read())) for each in plans]
+        models = [m for each, own in read for m in each.downloads(r for _, r in own)]
+        recordings = [pair for _, own in read for pair in own]
+    else:
+        models = [model for each in configured.values() for model in each.downloads()]
+        recordings = [(p, e.recording) for p in owners if not configured for e in p.examples]
+    steps = [partial(errand.get_model, model) for model in dict.fromkeys(models)]
+    for name, owner in {each.name: each for each in owners}.items():
+        steps += [partial(errand.get_media, owner, [r for p, r in recordings if p.name == name])]
     failures = []
-    for batch in batches:
+    for step in steps:
         try:
-            errand.get(*batch)
+            step()
         except MissingData as error:
             failures.append(str(error))
     if failures:
@@ -102,6 +114,22 @@ class _Errand:
             self.fetched += download(lacking, self.mirror, self.progress)
         return True
 
+    def get_model(self, model: Download) -> None:
+        if not is_there(model):
+            offer = Offer(
+                model.path.name, [from_mirror(model, self.mirror)], [model.size], model.licence
+            )
+            if self.approve(offer):
+                self.fetched.append(model_file(model, self.mirror, self.progress))
+
+    def get_media(self, protocol: Protocol, recordings: Iterable[Recording]) -> None:
+        """Download what can be, and then say how to get any file that is still lacking."""
+        source, files = protocol.source, _files(recordings)
+        if self.get(f"Media of {protocol.name}", source.downloads(files), protocol.licence):
+            missing = [file for file in files if not file.is_file()]
+            if missing and not source.makers(missing):
+                raise MissingData(source.advice(missing))
+
     def open(self, dataset: str | Path, data: Sequence[Path | str]) -> Protocol | None:
         """The protocol, once its annotations are there. None if they were turned down."""
         asked: set[Download] = set()
@@ -116,49 +144,29 @@ class _Errand:
                     return None
 
 
-def _media(
-    systems: Mapping[str, System], protocol: Protocol, train: Protocol | None = None
-) -> dict[Protocol, list[Path]]:
-    """The media files that the runs would read, by the dataset that they belong to."""
-    owners = [protocol, train] if train else [protocol]
-    if not systems:
-        return {p: [file for e in p.examples for file in e.recording.files()] for p in owners}
-    files: dict[Protocol, list[Path]] = {each: [] for each in owners}
-    refusals = []
+def _plans(
+    systems: Mapping[str, System],
+    conditions: Conditions | None,
+    protocol: Protocol,
+    train: Protocol | None = None,
+) -> list[Plan]:
+    """The runs of those systems that can run."""
+    plans, refusals = [], []
     for name, system in systems.items():
         try:
-            for tested, file in _read_by(system, protocol, train):
-                files[protocol if tested else owners[-1]].append(file)
+            plans.append(plan(system, protocol, train, conditions))
         except Unsupported as error:
             refusals.append(f"{name} cannot run: {error}.")
-    if len(refusals) == len(systems):
+    if not plans:
         raise Unsupported("\n".join(refusals))
-    return files
+    return plans
 
 
-def _read_by(
-    system: System, protocol: Protocol, train: Protocol | None
-) -> Iterator[tuple[bool, Path]]:
-    """Each file of one run, and whether it is of a test recording."""
-    planned = plan(system, protocol, train)
-    # Scores need a threshold, fitted on dev or training recordings; turns do not.
-    returns = str(inspect.signature(system.predict).return_annotation)
-    thresholded = "Scores" in returns or "Turns" not in returns
-    for fold in planned.folds:
-        tuning = (fold.dev or fold.train) if thresholded else ()
-        for example in (*fold.test, *planned.learnt_from(fold), *tuning):
-            for file in example.recording.only(planned.inputs).files():
-                yield example in fold.test, file
-
-
-def _downloads(protocol: Protocol, files: Sequence[Path]) -> Sequence[Download]:
-    files = list(dict.fromkeys(files))
-    downloads = protocol.source.downloads(files)
-    offered = {each.path for each in downloads}
-    missing = [file for file in files if file not in offered and not file.is_file()]
-    if missing and not protocol.source.makers(missing):
-        raise MissingData(protocol.source.advice(missing))
-    return downloads
+def _files(recordings: Iterable[Recording]) -> list[Path]:
+    files: list[Path] = []
+    for each in recordings:
+        files += [*each.files(), *([each.tracks.path] if each.tracks else [])]
+    return list(dict.fromkeys(files))
 
 
 def _require_room(offer: Offer) -> None:

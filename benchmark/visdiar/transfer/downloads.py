@@ -1,38 +1,44 @@
 """Downloading files. Each appears under its name only once it is whole and checked."""
 
 import os
+import re
 import shutil
-import tempfile
 import time
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import pooch
 import requests
+from filelock import FileLock
 
 from ..errors import InputError, MissingData, VisdiarError
-from ..locations import replacing
 from ..protocol import Download
-from .integrity import fault
+from .archives import unpack
+from .integrity import fault, is_there
 from .progress import Meter, meters
 
 PAUSES = (0.5, 2.0, 5.0)
 """Seconds before each further try."""
-TIMEOUT = 30.0
-"""Seconds of silence after which a connection counts as dropped."""
+TIMEOUT = 5.0, 30.0
+"""Seconds to wait for a connection, and of silence after which it counts as dropped."""
+FORGET = 60.0
+"""Seconds for which a server that cannot be reached is not asked for another model."""
 PASSING = (408, 425, 429, 500, 502, 503, 504)
 """The HTTP statuses that another try may mend."""
 PATIENCE = 3
 """After this many files in a row that fail through all their tries, the rest are not asked for."""
 
+_unreached: dict[str, float] = {}
+"""When each server last could not be reached."""
 
-class _Failed(VisdiarError):
+
+class Failed(VisdiarError):
+    """One file could not be had. If the cause is `passing`, another try may mend it."""
+
     def __init__(self, cause: str, passing: bool) -> None:
         super().__init__(cause)
         self.passing = passing
@@ -51,9 +57,9 @@ def download(
     with meters(len(wanted), progress) as meter:
         for index, each in enumerate(wanted, 1):
             try:
-                _persist(each, meter(each))
+                obtain(each, meter(each))
                 in_a_row = 0
-            except _Failed as error:
+            except Failed as error:
                 failures.append(f"{each.url}: {error}")
                 in_a_row = in_a_row + 1 if error.passing else 0
             if in_a_row == PATIENCE and index < len(wanted):
@@ -68,11 +74,6 @@ def download(
             "with --mirror or VISDIAR_MIRROR."
         )
     return [each.path for each in wanted]
-
-
-def is_there(wanted: Download) -> bool:
-    """Whether a good copy is in place. Whoever asks for an archive lacks something in it."""
-    return wanted.path.is_file() and not fault(wanted.path, wanted)
 
 
 def from_mirror(wanted: Download, mirror: str | None) -> Download:
@@ -96,7 +97,7 @@ def sizes(downloads: Sequence[Download]) -> list[int | None]:
         if wanted.size is not None or (host := urlsplit(wanted.url).netloc) in silent:
             return wanted.size
         try:
-            answer = requests.head(wanted.url, timeout=TIMEOUT / 3, allow_redirects=True)
+            answer = requests.head(wanted.url, timeout=TIMEOUT[0], allow_redirects=True)
         except requests.RequestException:
             silent.add(host)
             return None
@@ -107,48 +108,63 @@ def sizes(downloads: Sequence[Download]) -> list[int | None]:
         return list(threads.map(size, downloads))
 
 
-def _persist(wanted: Download, meter: Meter) -> None:
-    for pause in PAUSES:
-        try:
-            return _try_once(wanted, meter)
-        except _Failed as error:
-            if not error.passing:
-                raise
-            time.sleep(pause)
-    return _try_once(wanted, meter)
-
-
-def _try_once(wanted: Download, meter: Meter) -> None:
-    meter.reset()
-    with (_unzipping if wanted.unzip else replacing)(wanted.path) as scratch:
-        try:
-            pooch.HTTPDownloader(meter, 1 << 16, timeout=TIMEOUT)(wanted.url, scratch, None)
-        except requests.HTTPError as error:
-            status = error.response.status_code if error.response is not None else 0
-            raise _Failed(f"the server answered {status}", status in PASSING) from error
-        except requests.RequestException as error:
-            raise _Failed(f"the connection failed ({type(error).__name__})", True) from error
-        if why := fault(scratch, wanted):
-            raise _Failed(why, passing=True)
+def obtain(wanted: Download, meter: Meter, patient: bool = True) -> None:
+    """Download one file, or raise `Failed`. Unless `patient`, being offline is final."""
+    with _workplace(wanted.path) as scratch:
+        if is_there(wanted):  # Another process was first.
+            return
+        for pause in (*PAUSES, None):
+            try:
+                return _try_once(wanted, scratch, meter, patient)
+            except Failed as error:
+                if pause is None or not error.passing:
+                    raise
+                time.sleep(pause)
 
 
 @contextmanager
-def _unzipping(folder: Path) -> Iterator[Path]:
-    """Yield a scratch path for an archive, whose content then becomes `folder`."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(".part", ".", folder.parent) as scratch:
-        archive, content = Path(scratch, "archive.zip"), Path(scratch, "content")
-        yield archive
-        try:
-            content.mkdir()
-            with zipfile.ZipFile(archive) as members:
-                members.extractall(content)
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise _Failed(f"it is no whole zip archive ({error})", passing=True) from error
-        # GitHub wraps an archive's content in one folder.
-        if len(top := list(content.iterdir())) == 1 and top[0].is_dir():
-            content = top[0]
-        if folder.exists():
-            shutil.copytree(content, folder, dirs_exist_ok=True)
-        else:
-            content.rename(folder)
+def _workplace(path: Path) -> Iterator[Path]:
+    """A scratch folder for one process at a time. What a killed download left in it goes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch, lock = (path.with_name(f".{path.name}.{end}") for end in ("part", "lock"))
+    try:
+        with FileLock(lock):
+            try:
+                yield scratch
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+
+
+def _try_once(wanted: Download, scratch: Path, meter: Meter, patient: bool) -> None:
+    address = urlsplit(wanted.url)
+    offline = Failed(f"the connection failed, since {address.netloc} cannot be reached", patient)
+    if not patient and time.monotonic() - _unreached.get(address.netloc, -FORGET) < FORGET:
+        raise offline
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    file = scratch / "download"
+    meter.reset()
+    try:
+        pooch.HTTPDownloader(meter, 1 << 16, timeout=TIMEOUT)(wanted.url, file, None)
+    except requests.HTTPError as error:
+        status = error.response.status_code if error.response is not None else 0
+        raise Failed(f"the server answered {status}", status in PASSING) from error
+    except requests.RequestException as error:
+        if isinstance(error, requests.ConnectionError | requests.Timeout) and not meter.total:
+            _unreached[address.netloc] = time.monotonic()
+            raise offline from error
+        raise Failed(f"the connection failed ({type(error).__name__})", True) from error
+    if why := fault(file, wanted):
+        raise Failed(why, passing=True)
+    if not wanted.unzip:
+        file.replace(wanted.path)
+        return
+    try:
+        unpack(file, wanted.path, tar=bool(re.search(r"\.(tar(\.\w+)?|tgz)$", address.path)))
+    except InputError as error:
+        raise Failed(str(error), passing=True) from error

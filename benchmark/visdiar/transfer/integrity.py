@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
-import pooch
-
+from ..digests import file_digest
 from ..media.endings import cut_short
 from ..protocol import Download
 
 RIFF_FORMS = {".avi": b"AVI ", ".wav": b"WAVE"}
+
+
+def is_there(wanted: Download) -> bool:
+    """Whether a good copy is in place. Whoever asks for an archive lacks something in it."""
+    return wanted.path.is_file() and not fault(wanted.path, wanted)
 
 
 def fault(file: Path, wanted: Download) -> str | None:
@@ -21,7 +25,7 @@ def fault(file: Path, wanted: Download) -> str | None:
         return "it is a web page, as from a login portal or a proxy"
     if wanted.size is not None and size != wanted.size:
         return f"it has {size:,} bytes, not {wanted.size:,}"
-    if wanted.sha256 and (found := pooch.file_hash(str(file))) != wanted.sha256.lower():
+    if wanted.sha256 and (found := file_digest(file)) != wanted.sha256.lower():
         return f"its SHA-256 is {found}, not {wanted.sha256}"
     if form := RIFF_FORMS.get(wanted.path.suffix.lower()):
         if (head[:4], head[8:12]) != (b"RIFF", form):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..options import Data, Parameters, Train
+from ..options import Data, Finder, Parameters, Threshold, Told, Train
 
 if TYPE_CHECKING:
     from ...fetching import Offer
@@ -16,10 +16,13 @@ def command(
     dataset: Annotated[str | None, typer.Option("--dataset", "-d", hidden=True)] = None,
     system: Annotated[
         list[str] | None,
-        typer.Option("--system", "-s", help="Only what this system reads, and its weights."),
+        typer.Option("--system", "-s", help="Only what this system reads, and its models."),
     ] = None,
     train: Train = None,
     parameters: Parameters = None,
+    told: Told = None,
+    finder: Finder = None,
+    threshold: Threshold = None,
     data: Data = None,
     annotations_only: Annotated[
         bool, typer.Option("--annotations-only", help="No media: enough to score saved outputs.")
@@ -32,7 +35,7 @@ def command(
 ) -> None:
     """Download what a protocol or a system needs, after stating its size and licence."""
     from ...fetching import fetch
-    from ...running import parse_assignments
+    from ...running import Conditions, parse_assignments
 
     offers = []
 
@@ -50,6 +53,7 @@ def command(
         system or (),
         train=train,
         parameters=parse_assignments(parameters or ()),
+        conditions=Conditions(told, finder, threshold),
         data=data or (),
         annotations_only=annotations_only,
         mirror=mirror,
