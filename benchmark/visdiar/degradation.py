@@ -35,7 +35,7 @@ def degrade(
         raise InputError(f"The frame rate must be a number above 0, not {fps:g}.")
     if not 0 <= audio_loss <= 1:
         raise InputError(f"Audio loss is a share from 0 to 1, such as 0.25, not {audio_loss:g}.")
-    if seed and not audio_loss:
+    if seed is not None and not audio_loss:
         raise InputError("--seed places the stretches of --audio-loss, which is not given.")
     options = [f"scale={_exact(scale)}"] if scale < 1 else []
     options += [f"fps={_exact(fps)}"] if fps else []

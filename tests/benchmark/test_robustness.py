@@ -13,6 +13,7 @@ import visdiar
 from face_model import needs_face_model
 from visdiar import InputError
 from visdiar.robustness import degrade, reapply
+from visdiar.running import Runner
 from visdiar.scoring import protocol_signature
 
 MANIFEST = """
@@ -46,6 +47,18 @@ class Eye(visdiar.System):
         if width < 30:
             raise visdiar.Unsupported("rather small")
         return visdiar.Turns([(0, 60 * width / 160, "A")])
+
+class Opener(visdiar.System):
+    "Like Ear for as long as Eye would speak, but it opens the files itself."
+    inputs = ("video", "headsets")
+    def predict(self, recording):
+        import cv2, wave
+        (person,) = recording.people
+        width = cv2.VideoCapture(str(person.video.path)).read()[1].shape[1]
+        with wave.open(str(person.headset.path)) as file:
+            heard = np.frombuffer(file.readframes(-1), "<i2").reshape(-1, 160, 1).any(axis=1)
+        heard[6000 * width // 160 :] = False
+        return visdiar.Turns.from_mask(np.arange(len(heard) + 1) / 100, heard, ["A"])
 """
 
 
@@ -82,6 +95,14 @@ def test_audio_loss_is_exact_seeded_and_nested(tones):
     assert all((less <= more).all() for less, more in pairwise(losses))
     assert (lost(tones, audio_loss=0.6) == losses[1]).all()
     assert (lost(tones, audio_loss=0.6, seed=1) != losses[1]).any()
+
+
+def test_a_system_that_opens_the_files_itself_gets_them_degraded(tones, tmp_path):
+    variants = {}, {"scale": 0.5}, {"audio_loss": 1}, {"scale": 0.5, "audio_loss": 0.5}
+    with Runner(jobs=1) as runner:
+        results = [runner.run(f"{tmp_path}/own.py:Opener", degrade(tones, **v)) for v in variants]
+    assert [each.failures for each in results] == [{}] * 4
+    assert [round(each.total["der"]) for each in results] == [0, 50, 100, 75]
 
 
 def test_every_variant_has_its_own_signature_and_can_be_reapplied(tones):
