@@ -20,6 +20,8 @@ def command(
     dataset: options.Dataset = options.DEFAULT_DATASET,
     train: options.Train = None,
     assignments: options.Parameters = None,
+    told: options.Told = None,
+    finder: options.Finder = None,
     cuts: Annotated[int, typer.Option(min=2, help="Cuts for an online system.")] = 8,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the cuts.")] = 0,
     data: options.Data = None,
@@ -30,7 +32,7 @@ def command(
     """Test that a system keeps the contract: valid, repeatable, honest about inputs and latency."""
     from ...errors import InputError, MissingData, Unsupported, VisdiarError
     from ...registry import expand_systems
-    from ...running import check, parse_assignments
+    from ...running import Conditions, check, parse_assignments
 
     if not (names := expand_systems([*(systems or ()), *(system or ())])):
         raise InputError("Name a system, as in `bench check --system my_system.py:MySystem`.")
@@ -43,6 +45,7 @@ def command(
                     dataset,
                     train=train,
                     parameters=parse_assignments(assignments or ()),
+                    conditions=Conditions(told, finder),
                     data=data or (),
                     cuts=cuts,
                     seed=seed,

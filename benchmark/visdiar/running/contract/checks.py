@@ -1,23 +1,26 @@
 """The contract that every system keeps: the Python side of `bench check`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ...errors import MediaError, Unsupported, some
+from ...errors import MediaError, Unsupported
 from ...locations import data_roots
-from ...protocol import Protocol
+from ...protocol import Example, Protocol
 from ...registry import load_protocol
 from ...system import System
 from ..cache.keys import reread_sources
-from ..execution import Execution, decode_missing
+from ..conditions import Conditions, finds_people
+from ..fit_predict import Model
 from ..parameters import configure
 from ..planning import plan
+from ..prediction import Batch, Predictor, decode_missing
+from ..preflight import equip
 from ..runner import Dataset
 from ..workers.executor import Workers
 from ..workers.process import Failure, blamed
-from .clauses import DECLARED, ONLINE, REPEATABLE, VALID, first_difference, trial
+from .clauses import DECLARED, ONLINE, REPEATABLE, VALID, Trial, first_difference
 
 LONGEST = 300.0
 """Seconds tried of each recording, since every cut writes a lossless copy."""
@@ -38,6 +41,7 @@ def check(
     *,
     train: Dataset | None = None,
     parameters: Mapping[str, object] | None = None,
+    conditions: Conditions | None = None,
     data: Iterable[Path | str] = (),
     cuts: int = 8,
     seed: int = 0,
@@ -47,28 +51,36 @@ def check(
 ) -> list[Finding]:
     """Try a system twice from scratch, on the first test recordings of the first fold."""
     system, protocol = configure(system, parameters), load_protocol(dataset, data)
-    planned = plan(system, protocol, None if train is None else load_protocol(train, data))
+    teacher = None if train is None else load_protocol(train, data)
+    # No threshold is fitted here, so a system that gives scores needs no data for one.
+    planned = plan(system, protocol, teacher, replace(conditions or Conditions(), threshold=0.0))
     reread_sources()
-    first = planned.folds[0]
-    tests = first.test[:2]
-    planned = replace(
-        planned,
-        protocol=planned.protocol.testing({each.id for each in tests}),
-        folds=(replace(first, test=tests),),
-    )
+    fold = planned.folds[0]
+    tests, lessons = list(map(_shortened, fold.test[:2])), planned.learnt_from(fold)
+    equip(planned, (each.recording for each in (*tests, *lessons)))
     with Workers(jobs, timeout, progress=progress) as workers:
-        execution = Execution(planned, workers)
-        decode_missing(execution.requests(), workers, "Decoding")
-        if not (fold := execution.folds[0]).test:
-            raise MediaError(f"The media of {some(each.id for each in tests)} cannot be read.")
-        whole = (each.recording for each in fold.test)
-        recordings = [replace(each, end=min(each.end, each.start + LONGEST)) for each in whole]
-        each_trial = partial(trial, system, fold.train, recordings, _folders(protocol, data))
-        shares = (partial(each_trial, (cuts + 1 - i) // 2, [seed, i]) for i in range(2))
-        both = [workers.job(each, len(fold.train) + 4 + cuts) for each in shares]
+        predictor = Predictor(planned, workers)
+        prepare = predictor.preparation.examples
+        batch = Batch(prepare(planned.teacher, lessons), prepare(planned.protocol, tests))
+        ready = [each.recording for each in batch.test if not each.failure]
+        if not (recordings := [r for r in ready if r.people or r.cameras or finds_people(system)]):
+            failure = batch.test[0].failure
+            raise MediaError(failure.reason if failure else f"Nobody was found in {tests[0].id}.")
+        decode_missing(predictor.requests([batch]), workers, "Decoding")
+        trial = Trial(Model.of(system), predictor.lessons(batch), recordings[0])
+        shares = (
+            partial(trial.thorough, recordings[1:], _folders(protocol, data), cuts // 2, [seed, 0]),
+            partial(trial.brief, cuts - cuts // 2, [seed, 1]),
+        )
+        both = [
+            workers.job(partial(_unless_unreadable, each), len(lessons) + 4 + cuts)
+            for each in shares
+        ]
         outcomes = workers.do("Checking", both, system.max_workers)
 
     for outcome in outcomes:
+        if isinstance(outcome, MediaError):
+            raise outcome
         if isinstance(outcome, Failure):
             if outcome.unsupported:
                 raise Unsupported(outcome.reason)
@@ -81,6 +93,21 @@ def check(
         return [Finding(VALID), Finding(REPEATABLE, breaches[REPEATABLE])]
     clauses = [VALID, REPEATABLE, DECLARED] + [ONLINE] * (system.latency is not None)
     return [Finding(clause, breaches.get(clause, "")) for clause in clauses]
+
+
+def _unless_unreadable(trial: Callable[[], object]) -> object:
+    """A damaged file is no breach of the system's."""
+    try:
+        return trial()
+    except MediaError as error:
+        return error
+
+
+def _shortened(example: Example) -> Example:
+    end = example.recording.start + LONGEST
+    if example.last_scored_turn() <= end:
+        return example
+    return replace(example, recording=replace(example.recording, end=end))
 
 
 def _folders(protocol: Protocol, data: Iterable[Path | str]) -> set[Path]:

@@ -1,8 +1,11 @@
-"""One trial of a system against its contract, inside a worker."""
+"""The trials of a system against its contract, inside a worker."""
 
 import os
+import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,16 +13,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from ...arrays import Floats
-from ...errors import VisdiarError, some
+from ...errors import InputError, VisdiarError, some
 from ...feature import Series
 from ...protocol import Example
 from ...recording import Recording
+from ...registry import BUILT_IN
 from ...scores import Scores
-from ...system import System
 from ...turns import Turns
-from ..cache.features import use_weights
-from ..cache.keys import weight_files
-from ..fit_predict import valid_output
+from ..cache.features import Request
+from ..fit_predict import Model, valid_output
 from .media_copies import cut_points, cut_short, relocated
 
 VALID, REPEATABLE, DECLARED, ONLINE = (
@@ -35,52 +37,98 @@ TOLERANCE = 1.5e-3
 """Seconds by which two outputs may differ, since video containers round times to milliseconds."""
 
 
-def trial(
-    system: System,
-    train: Sequence[Example],
-    recordings: Sequence[Recording],
-    folders: set[Path],
-    cuts: int,
-    seed: list[int],
-) -> tuple[Turns | Scores, dict[str, str]]:
-    """The output on the first recording, and the breaches found, by clause."""
-    opened: set[str] = set()
-    sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
-    use_weights(weights := weight_files(system))
-    system.load()
-    if train:
-        system.fit(train)
+Outcome = tuple[Turns | Scores, dict[str, str]]
+"""The output on the trial's recording, and the breaches found, by clause."""
 
-    def predict(recording: Recording) -> Turns | Scores:
-        return valid_output(system, recording, system.predict(recording))
 
-    recording, breaches = recordings[0], {}
-    output, *_, again = map(predict, (*recordings, recording))
-    if (time := first_difference(output, again)) is not None:
-        breaches[REPEATABLE] = f"a second call of predict differs from the first at {time:.2f} s"
-        return output, breaches
+@dataclass(frozen=True)
+class Trial:
+    """A system that is loaded and trained from scratch, and then tried on a recording."""
 
-    paths = {
-        Path(each).resolve() for each in list(opened) if Path(each).suffix.lower() in ANNOTATIONS
-    }
-    paths = {p for p in paths - set(map(Path.resolve, weights)) if not p.is_relative_to(sys.prefix)}
+    model: Model
+    train: Sequence[Example]
+    recording: Recording
+
+    def brief(self, cuts: int, seed: list[int]) -> Outcome:
+        output = self._first()
+        return output, self._look_ahead(output, cuts, seed)
+
+    def thorough(
+        self, others: Sequence[Recording], folders: set[Path], cuts: int, seed: list[int]
+    ) -> Outcome:
+        """Also tries whether it remembers other recordings, or reads in the dataset's `folders`."""
+        opened: set[str] = set()
+        sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
+        output = self._first()
+        *_, again = map(self._predict, (*others, self.recording))
+        if (time := first_difference(output, again)) is not None:
+            breach = f"a second call of predict differs from the first at {time:.2f} s"
+            return output, {REPEATABLE: breach}
+        return output, self._undeclared(output, opened, folders) | self._look_ahead(
+            output, cuts, seed
+        )
+
+    def _first(self) -> Turns | Scores:
+        system, recording = self.model.system, self.recording
+        self.model.begin([])
+        system.load()
+        if self.train:
+            system.fit(self.train)
+        output = self._predict(recording)
+        scores = system.confidence(recording) if isinstance(output, Turns) else None
+        if scores is not None and not isinstance(valid_output(system, recording, scores), Scores):
+            raise InputError(f"confidence returned {type(scores).__name__}, not Scores")
+        return output
+
+    def _predict(self, recording: Recording) -> Turns | Scores:
+        return valid_output(self.model.system, recording, self.model.system.predict(recording))
+
+    def _undeclared(
+        self, output: Turns | Scores, opened: set[str], folders: set[Path]
+    ) -> dict[str, str]:
+        paths = {Path(p).resolve() for p in list(opened) if Path(p).suffix.lower() in ANNOTATIONS}
+        paths -= set(map(Path.resolve, self.model.weights))
+        outside = (path for path in paths if not path.is_relative_to(sys.prefix))
+        if read := [path.name for path in outside if any(map(path.is_relative_to, folders))]:
+            return {DECLARED: f"it opens {some(sorted(read))} in the dataset's folder"}
+        # A built-in feature sees only frames, so where the file lies cannot matter to it.
+        kept = [
+            Request.of(self.recording, view, feature, "").file()
+            for view, feature in self.model.system.features(self.recording)
+            if type(feature).__module__.startswith(BUILT_IN)
+        ]
+        with _empty_cache() as scratch:
+            for file in filter(Path.exists, kept):
+                (folder := scratch / file.parent.name).mkdir(exist_ok=True)
+                shutil.copy(file, folder)
+            if _same(output, partial(self._predict, relocated(self.recording, scratch))):
+                return {}
+        return {DECLARED: "its output changes when only its declared media is in the folder"}
+
+    def _look_ahead(self, output: Turns | Scores, cuts: int, seed: list[int]) -> dict[str, str]:
+        if (latency := self.model.system.latency) is None:
+            return {}
+        for end in _cuts(self.recording, output, latency, cuts, np.random.default_rng(seed)):
+            with _empty_cache() as scratch:
+                short = self._predict(cut_short(self.recording, end, scratch))
+            if (time := first_difference(output, short, end - latency)) is not None:
+                return {
+                    ONLINE: f"with the media cut at {end:.2f} s, its decision at {time:.2f} s "
+                    f"changes, but it declares a latency of {latency:g} s"
+                }
+        return {}
+
+
+@contextmanager
+def _empty_cache() -> Iterator[Path]:
+    """A scratch folder that serves as the cache, so that all is computed again from the copies."""
+    usual = os.environ["VISDIAR_CACHE"]
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        # An empty cache, so that features are computed again from the copies.
         os.environ["VISDIAR_CACHE"] = scratch
-        if read := [p.name for p in paths if any(map(p.is_relative_to, folders))]:
-            breaches[DECLARED] = f"it opens {some(sorted(read))} in the dataset's folder"
-        elif not _same(output, partial(predict, relocated(recording, Path(scratch)))):
-            breaches[DECLARED] = "its output changes when only its declared media is in the folder"
-        if (latency := system.latency) is not None:
-            for end in _cuts(recording, output, latency, cuts, np.random.default_rng(seed)):
-                short = predict(cut_short(recording, end, Path(scratch)))
-                if (time := first_difference(output, short, end - latency)) is not None:
-                    breaches[ONLINE] = (
-                        f"with the media cut at {end:.2f} s, its decision at {time:.2f} s changes, "
-                        f"but it declares a latency of {latency:g} s"
-                    )
-                    break
-    return output, breaches
+        try:
+            yield Path(scratch)
+        finally:
+            os.environ["VISDIAR_CACHE"] = usual
 
 
 def _same(output: Turns | Scores, other: Callable[[], Turns | Scores]) -> bool:

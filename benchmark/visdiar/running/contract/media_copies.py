@@ -2,17 +2,17 @@
 
 import shutil
 from dataclasses import replace
-from functools import cache
-from itertools import count
+from itertools import takewhile
 from pathlib import Path
 
-import av
 import numpy as np
 
-from ... import media
 from ...arrays import Floats
 from ...inputs import inputs_of
-from ...recording import Microphone, Recording, View
+from ...media.decoding import pictures
+from ...recording import Person, Recording
+from ...tracks import Track
+from ..degraded_media import Copies
 
 SOUND_STEP = 0.01
 """Seconds between the places where a recording without video is cut."""
@@ -31,34 +31,27 @@ def relocated(recording: Recording, folder: Path) -> Recording:
 
 def cut_points(recording: Recording) -> Floats:
     """The times at which a cut removes something more: those of the frames of every camera."""
-    views = recording.views(*inputs_of("picture"))
-    window = (recording.start, recording.end)
-    times = [
-        frame.time for p in {v.path for v in views} for frame in media.frames(View(p), *window)
-    ]
-    return np.unique(times) if times else recording.edges(1 / SOUND_STEP)
+    paths = {view.path for view in recording.views(*inputs_of("picture"))}
+    times: list[float] = []
+    for path in paths:
+        stamps = (time for time, _ in pictures(path, recording.start))
+        times += takewhile(lambda time: time < recording.end, stamps)
+    inside = [time for time in times if time >= recording.start]
+    return np.unique(inside) if inside else recording.edges(1 / SOUND_STEP)
 
 
 def cut_short(recording: Recording, end: float, folder: Path) -> Recording:
     """The recording as if everything had been switched off at `end`, in lossless new files."""
-    numbers = count()
+    copies = Copies(replace(recording, end=end), folder, everything=True)
+    for make in copies.missing().values():
+        make()
+    short = copies.recording()
+    return replace(short, people=tuple(_until(each, end) for each in short.people))
 
-    @cache
-    def video(path: Path) -> Path:
-        copy = folder / f"{next(numbers)}.mkv"
-        media.write_video(copy, media.frames(View(path), recording.start, end), lossless=True)
-        return copy
 
-    @cache
-    def sound(microphone: Microphone) -> Microphone:
-        from scipy.io import wavfile
-
-        with av.open(str(microphone.path)) as container:
-            rate = container.streams.audio[0].rate
-        copy = folder / f"{next(numbers)}.wav"
-        wavfile.write(copy, rate, media.samples(microphone, 0.0, end, rate))
-        return Microphone(copy)
-
-    short = recording.mapped(lambda view: replace(view, path=video(view.path)), sound)
-    people = (replace(p, gaze=p.gaze.crop(0, end)) if p.gaze else p for p in short.people)
-    return replace(short, people=tuple(people), end=end)
+def _until(person: Person, end: float) -> Person:
+    if track := person.track:
+        rows = slice(track.times.searchsorted(end) + 1)  # With the row that they are drawn towards.
+        points = None if track.points is None else track.points[rows]
+        track = Track(track.times[rows], track.boxes[rows], points)
+    return replace(person, gaze=person.gaze and person.gaze.crop(0, end), track=track)

@@ -16,7 +16,7 @@ from visdiar_baselines.features.mhi import energy_features, motion_energy
 class {name}(visdiar.System):
     """Whoever moves more than they usually do."""
 
-    inputs = ("video",)  # or "side", "screen", "gaze", "audio", "headsets"
+    inputs = ("video",)  # or "side", "screen", "gaze", "audio", "mix", "headsets"
     named = True  # its labels are the people's names
 
     window: float = 2.0  # a parameter: --set window=4
