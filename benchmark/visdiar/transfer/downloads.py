@@ -111,11 +111,11 @@ def sizes(downloads: Sequence[Download]) -> list[int | None]:
 def obtain(wanted: Download, meter: Meter, patient: bool = True) -> None:
     """Download one file, or raise `Failed`. Unless `patient`, being offline is final."""
     with _workplace(wanted.path) as scratch:
-        if is_there(wanted):  # Another process was first.
-            return
         for pause in (*PAUSES, None):
             try:
-                return _try_once(wanted, scratch, meter, patient)
+                if not is_there(wanted):  # Another process may have been first.
+                    _try_once(wanted, scratch, meter, patient)
+                return
             except Failed as error:
                 if pause is None or not error.passing:
                     raise
