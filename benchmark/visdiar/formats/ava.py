@@ -83,7 +83,7 @@ def read_ava_predictions(paths: Paths) -> AvaRows:
     table = _read(paths, ["score"])
     if others := int((table["label"] != SPEAKING).sum()):
         raise InputError(
-            f"{others:,} predictions have another label than {SPEAKING}. Give that label to every "
+            f"The label is not {SPEAKING} in {others:,} of the predictions. Give it to every "
             "row, with a score that is higher the more likely it is."
         )
     return _rows(table, table["score"])
@@ -184,7 +184,7 @@ def _table(path: Path, numbers: Sequence[str]) -> "DataFrame":
     bad = table.isna().any(axis=1) | ~table["frame_timestamp"].between(0, MOST_SECONDS)
     if bad.any():
         raise InputError(
-            f"{path} has {bad.sum():,} rows with an empty cell, a NaN or an impossible time. "
+            f"{path} has an empty cell, a NaN or an impossible time in {bad.sum():,} of its rows. "
             f"The first is row {bad.argmax() + 1:,} of its data. Fill them in."
         )
     return table

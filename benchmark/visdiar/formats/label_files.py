@@ -1,6 +1,7 @@
 """Tables of turns that have no header: Audacity's labels, `.lab`, and ELAN's tab export."""
 
 import re
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +12,20 @@ from .text import bad_line, number
 from .turn_table import looks_like_milliseconds
 
 _TIME = re.compile(r"-?\d[\d:.,]*(?:[eE][-+]?\d+)?")
+_REMARK = re.compile(r'\s*$|\\|"?#(file:| |$)')
+"""Audacity gives a label's frequencies after a backslash, and ELAN its media after a hash."""
 _LABEL = re.compile(rf"\s*({_TIME.pattern})\s+({_TIME.pattern})(?:\s+(.*))?")
 
 
 def label_sheet(path: Path, text: str) -> Sheet | None:
     """The rows under the header that they would have; None if the text is no such table."""
-    # Audacity gives a label's frequencies after a backslash, and ELAN its media after a hash.
     lines = {
-        count: line
+        count: line.replace('"', "")
         for count, line in enumerate(text.split("\n"), 1)
-        if line.strip() and not line.startswith(("\\", "#", '"#'))
+        if not _REMARK.match(line)
     }
-    rows = [[cell.strip().strip('"') for cell in line.split("\t")] for line in lines.values()]
+    lines = dict(dropwhile(lambda each: not re.search(r"\d", each[1]), lines.items()))  # A title.
+    rows = [[cell.strip() for cell in line.split("\t")] for line in lines.values()]
     if rows and len(rows[0]) > 2 and (sheet := _elan_export(path, rows, list(lines))):
         return sheet
     found = {count: _LABEL.fullmatch(line) for count, line in lines.items()}

@@ -98,7 +98,7 @@ def _table(path: Path) -> dict[str, Scores]:
     ids = sheet.texts(columns["recording"]) if "recording" in columns else [path.stem] * len(times)
     if not long and len(set(names)) < max(len(names), 1):
         raise InputError(f"{path} needs one column for each person, and has: {some(names)}.")
-    counting = (values % 1 == 0).all(axis=0) & (np.diff(values, axis=0) > 0).all(axis=0)
+    counting = (values == values.round()).all(axis=0) & (values[1:] > values[:-1]).all(axis=0)
     if not long and len(times) > 4 and counting.any():
         name = names[counting.argmax()]
         raise InputError(f"In {path}, '{name}' counts rows and is no person's score. Remove it.")

@@ -71,6 +71,9 @@ class Sheet:
         if unit in _NO_TIME:
             raise InputError(f"{self.path}: {self.header[column]!r} is not in seconds. Convert it.")
         shift = -3 if unit.startswith(("ms", "milli")) else 0
+        marked = [i for i, row in enumerate(self.rows) if shift and mark in row[column]]
+        if marked and all(_GROUPED[mark].fullmatch(self.rows[i][column]) for i in marked):
+            raise self.error(marked[0], f"{mark!r} may mark decimals or thousands. Leave it out.")
         times = []
         for i, row in enumerate(self.rows):
             if clock := _CLOCK.fullmatch(row[column]):

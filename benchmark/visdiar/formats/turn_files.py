@@ -127,7 +127,7 @@ def _read_other(path: Path, tiers: TierMap | None) -> Contents:
     if holds_ava(path):
         raise InputError(f"{path} is a file of AVA's. Score AVA's labels against its predictions.")
     wanted = "start, end (or duration), person and, for several recordings, recording"
-    raise no_header(path, text, f"{wanted}; or, for `bench submit`, time and each person's score")
+    raise no_header(path, text, f"{wanted}. Scores, under time and names, are for `bench submit`")
 
 
 def _in_one_spelling(contents: Contents, path: Path, *, typed: bool) -> Contents:

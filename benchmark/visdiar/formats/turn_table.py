@@ -26,7 +26,8 @@ def read_turn_table(sheet: Sheet, tiers: TierMap | None = None) -> Contents:
     names, listed = sheet.texts(columns["person"]), _ids(sheet, columns)
     ids = [sheet.path.stem] * len(names) if listed is None else listed
     kept = active_rows(sheet, used, list(zip(ids, starts.tolist(), ends.tolist(), strict=True)))
-    kept &= np.isin(names, [name for name in set(names) if is_pause(name)], invert=True)
+    nobody = [name for name in set(names) if is_pause(name) or name.lower() in ("total", "totals")]
+    kept &= np.isin(names, nobody, invert=True)
     rows = np.flatnonzero(kept).tolist()
     if listed is None:
         used |= {columns.get(role, -1) for role in ("id", "participant", "annotation")}

@@ -22,6 +22,7 @@ CUES = "WEBVTT\n\n" + lines("00:00:{s:06.3f} --> 00:00:{e:06.3f}\nVOICE{p}END\n"
 FILES = [
     ("a.txt", lines("{s:f}\t{e:f}\t{p}\n\\\t100.0\t4000.0") + "11.0\t11.0\t\n"),
     ("a.txt", lines("{s:f}\t{e:f}\t{p}").replace(".", ",")),
+    ("a.txt", "My study\n" + lines('"{s}"\t"{e}"\t"{p}"')),
     ("a.lab", lines("{s} {e}  {p}") + "10 12 sil\n"),
     ("a.txt", lines("{p}\t\t{s}\t{e}\t{d}\t12") + "Comments\t\t0.0\t12.0\t12.0\thm\n"),
     ("a.txt", '"#file:///a.mp4 -- offset: 0"\n\n' + lines("{p}\t1\t{S}\t{E}\t")),

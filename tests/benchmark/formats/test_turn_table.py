@@ -84,7 +84,7 @@ def table(header, row, more="", separator=","):
         table("start,end,person,label", "{s},{e},{p},1", "1,4,Ben,0"),
         table("start,end,person,type", "{s},{e},{p},word {s}", "1,4,Ben,(pause)"),
         table("start,end,person,overlap,notes", "{s},{e},{p},0,-", "9,10,Ana,1,pause"),
-        table("start,end,person", "{s},{e},{p}", "4,5,silence\n1,2,ana\n5,6, ben"),
+        table("start,end,person", "{s},{e},{p}", "4,5,silence\n14,21.5,Total\n1,2,ana\n5,6, ben"),
         table("Tier,Participant,Begin Time,End Time", "{p},P,{s},{e}", "Notes,P,0,12", "\t"),
         table("Tier,Participant,Begin Time,End Time", "{p}-Spch,{p},{s},{e}"),
         table("Tier,Speaker,Begin Time,End Time", "{p},P,{s},{e}"),
@@ -110,6 +110,7 @@ def test_a_name_column_of_clips_gives_the_recordings(tmp_path):
         ("start,end,person,p\n0,1,A,.9\n0,1,B,.1\n1,2,A,.2\n1,2,B,.8", "'p' may say who is active"),
         ("start,end,person\n1000,4000,A\n5000,7500,B", "look like milliseconds"),
         ("start,end,person\n0,1,A\n1,2,B\n2,3,a", "'A', 'a', which may be one or several people"),
+        ("start (ms);end (ms);person\n500;4.000;A\n5.000;7.500;B", "decimals or thousands"),
         ("file,start,end,person\nx,0,1,A\nX,1,2,B", "one or several recordings"),
     ],
 )

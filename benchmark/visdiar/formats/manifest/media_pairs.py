@@ -1,46 +1,58 @@
 """Which media files in a folder belong to which annotation file."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
 from ..media_types import media_type
+from ..names import folded
 from ..tiered.elan import linked_media, parse
 
 
-def media_of(annotation: Path, media: Sequence[Path]) -> list[Path]:
-    """The files that it links, in its order; or, if no video is among them, those named like it.
+class MediaIndex:
+    """A folder's media files, to look up by their names."""
 
-    Linked files that are shifted against the first video are left out: a recording has one clock.
-    """
-    links = linked_media(parse(annotation)) if annotation.suffix.lower() == ".eaf" else []
-    origins: dict[Path, int] = {}
-    for link, origin in links:
-        kind = media_type(link)[:5]
-        same = [each for each in media if each.name.lower() == link.name.lower()]
-        converted = (each for each in media if _stem(each) == _stem(link) and _is(each, kind))
-        if found := _nearest(same or list(converted), annotation):
-            origins.setdefault(found[0], origin)
-    if not (videos := [each for each in origins if _is(each, "video")]):
-        return list(dict.fromkeys([*origins, *_named_alike(annotation, media)]))
-    return [each for each in origins if origins[each] == origins[videos[0]]]
+    def __init__(self, files: Sequence[Path]) -> None:
+        self._by_stem: dict[tuple[str, str], list[Path]] = defaultdict(list)
+        self._by_start: dict[tuple[str, str], list[Path]] = defaultdict(list)
+        for file in files:
+            kind = media_type(file)[:5]
+            self._by_stem[kind, folded(file.stem)].append(file)
+            for start in _starts(file):
+                self._by_start[kind, start].append(file)
+
+    def of(self, annotation: Path) -> list[Path]:
+        """The files that it links, in its order; or, if none is a video, those named like it.
+
+        A recording has one clock, so files that are shifted against the first video are left out.
+        """
+        links = linked_media(parse(annotation)) if annotation.suffix.lower() == ".eaf" else []
+        origins: dict[Path, int] = {}
+        for link, origin in links:
+            converted = self._by_stem[media_type(link)[:5], folded(link.stem)]
+            same = [each for each in converted if folded(each.name) == folded(link.name)]
+            if found := _nearest(same or converted, annotation):
+                origins.setdefault(found[0], origin)
+        if not (videos := [each for each in origins if media_type(each).startswith("video")]):
+            return list(dict.fromkeys([*origins, *self._named_alike(annotation)]))
+        return [each for each in origins if origins[each] == origins[videos[0]]]
+
+    def _named_alike(self, annotation: Path) -> list[Path]:
+        """`a.mpg` for `a.eaf` or `a_final.eaf`; failing that, `a_left.mpg` and `a_right.mpg`."""
+        found = []
+        for kind in ("video", "audio"):
+            shorter = (self._by_stem[kind, start] for start in reversed(_starts(annotation)))
+            found += _nearest(next(filter(None, shorter), []), annotation)[:1] or _nearest(
+                self._by_start[kind, folded(annotation.stem)], annotation
+            )
+        return found
 
 
-def _named_alike(annotation: Path, media: Sequence[Path]) -> list[Path]:
-    """`a.mpg` for `a.eaf` or `a_final.eaf`; failing that, `a_left.mpg` and `a_right.mpg`."""
-    stem, found = _stem(annotation), []
-    for kind in ("video", "audio"):
-        files = [each for each in media if _is(each, kind)]
-        starts = [each for each in files if _extends(stem, _stem(each))]
-        longest = max((len(each.stem) for each in starts), default=0)
-        found += _nearest([each for each in starts if len(each.stem) == longest], annotation)[
-            :1
-        ] or (_nearest([each for each in files if _extends(_stem(each), stem)], annotation))
-    return found
-
-
-def _extends(name: str, start: str) -> bool:
-    """Whether `name` is `start`, perhaps with a suffix; "s10" is not "s1"."""
-    return name.startswith(start) and not name[len(start) : len(start) + 1].isalnum()
+def _starts(file: PurePath) -> list[str]:
+    """Its stem up to the end of each word: "s1" and "s1_final", but never "s"."""
+    stem = folded(file.stem)
+    return [stem[: end.start()] for end in re.finditer(r"[\W_]|$", stem)]
 
 
 def _nearest(files: Sequence[Path], to: Path) -> list[Path]:
@@ -50,11 +62,3 @@ def _nearest(files: Sequence[Path], to: Path) -> list[Path]:
             beside = [each for each in near if len(each.parts) == depth + 1]
             return beside or (near if len({each.parent for each in near}) == 1 else [])
     return []
-
-
-def _is(file: Path, kind: str) -> bool:
-    return media_type(file).startswith(kind)
-
-
-def _stem(file: PurePath) -> str:
-    return file.stem.lower()

@@ -14,7 +14,7 @@ from ..tiered.files import read_tiers
 from ..tiered.guess import guess_cast
 from ..tiered.tiers import Tier
 from ..turn_files import is_tiered
-from .media_pairs import media_of
+from .media_pairs import MediaIndex
 
 LONGEST_PAUSE = 15.0
 """Seconds. A longer stretch in which nobody has an annotation is taken to be unannotated."""
@@ -67,11 +67,14 @@ def find_sessions(folder: Path) -> tuple[list[Session], list[str]]:
         if each.is_file() and not any(part[0] == "." for part in each.relative_to(folder).parts)
     )
     media = [each for each in files if media_type(each) != "unknown"]
+    index, takes = MediaIndex(media), defaultdict(list)
+    for video in (each for each in media if media_type(each).startswith("video")):
+        takes[_take(video)].append(video)
     sessions: list[Session] = []
     remarks: list[str] = []
     used: dict[Path, Path] = {}
     # Of several versions of one annotation, the one that sorts last is most often the latest.
-    read = [_session(file, media, remarks) for file in reversed(files) if is_tiered(file)]
+    read = [_session(file, index, takes, remarks) for file in reversed(files) if is_tiered(file)]
     for session in sorted(filter(None, read), key=lambda each: not each.spans):
         name = session.file.relative_to(folder)
         if rival := next((used[each] for each in session.media if each in used), None):
@@ -85,28 +88,24 @@ def find_sessions(folder: Path) -> tuple[list[Session], list[str]]:
 
     casts = Counter(tuple(each.people) for each in sessions)
     usual = dict.fromkeys(casts.most_common(1)[0][0] if casts else (), ())
-    taken = set(map(_take, used))
-    takes = defaultdict(list)
-    for video in media:
-        if media_type(video).startswith("video") and _take(video) not in taken:
-            takes[_take(video)].append(video)
-    for take, videos in takes.items():
-        videos = list({each.stem: each for each in reversed(videos)}.values())[::-1]
+    for take in takes.keys() - map(_take, used):
+        videos = list({each.stem: each for each in reversed(takes[take])}.values())[::-1]
         people = usual or dict.fromkeys("AB" if len(videos) > 1 else "", ())
         sessions.append(_seated(Session(take.name, videos[0], videos, people=people)))
 
     shown = {video for each in sessions for video in each.cameras().values()}
     shown |= {each.file for each in sessions if not each.people}
-    unused = [each for each in media if media_type(each).startswith("video") and each not in shown]
-    if unused:
+    if unused := [each for videos in takes.values() for each in videos if each not in shown]:
         names = some((each.relative_to(folder) for each in unused), 20)
         remarks.append(f"Left out, since their sessions use other videos: {names}.")
     return sorted(sessions, key=lambda each: each.file), remarks
 
 
-def _session(file: Path, media: Sequence[Path], remarks: list[str]) -> Session | None:
+def _session(
+    file: Path, index: MediaIndex, takes: Mapping[Path, list[Path]], remarks: list[str]
+) -> Session | None:
     try:
-        paired = media_of(file, media)
+        paired = index.of(file)
         tiers = read_tiers(file, paired)
     except InputError as error:
         remarks.append(f"Left out: {error}")
@@ -114,9 +113,9 @@ def _session(file: Path, media: Sequence[Path], remarks: list[str]) -> Session |
     cast = guess_cast(tiers)
     people = dict(cast.people)
     unclear = [tier.name for tier in cast.unclear]
-    if takes := {_take(each) for each in paired if _DGS_CAMERA.fullmatch(each.stem)}:
+    if cameras := [each for each in paired if _DGS_CAMERA.fullmatch(each.stem)]:
         # Its file may link one camera only. The moderator has none, and is not one of the pair.
-        paired = list(dict.fromkeys([*paired, *(each for each in media if _take(each) in takes)]))
+        paired = list(dict.fromkeys([*paired, *takes[_take(cameras[0])]]))
         if {"A", "B"} <= people.keys():
             others = [tier for name in people.keys() - {"A", "B"} for tier in people.pop(name)]
             unclear += [tier.name for tier in others if tier.spans]
