@@ -1,4 +1,4 @@
-"""Reading large files: AVA's CSVs against pandas, and manifests and drafts at ten times the size."""
+"""Reading large files: AVA's CSVs against pandas, and manifests and drafts at tenfold size."""
 
 import tempfile
 from functools import partial

@@ -1,4 +1,4 @@
-"""Telling an output in other units, or on another clock, from one that is merely bad."""
+"""Telling times in other units, on another clock or past the annotation from a bad output."""
 
 from collections.abc import Mapping
 
@@ -32,6 +32,18 @@ def require_one_clock(
             apart.append(id)
     if 2 * len(apart) > len(pairs) and sum(len(outputs[id]) for id in apart) > 1:
         raise _refusal(apart[0], *pairs[apart[0]], "The output seems to be on another clock")
+
+
+def require_finished(references: Mapping[str, Turns], outputs: Mapping[str, Turns]) -> None:
+    """Refuse to score all of a recording whose annotation stops while its output goes on."""
+    for id, reference in references.items():
+        end = reference.ends.max(initial=0)
+        if reference and np.count_nonzero(outputs[id].starts > max(1.5 * end, end + 30)) > 2:
+            raise InputError(
+                f"The reference of {id} ends at {end:g} s, and the output goes on until "
+                f"{outputs[id].ends.max():g} s, so it may be partly annotated. Say what is "
+                f"annotated in a file for --uem, with the line: {id} 1 0 {end:g}"
+            )
 
 
 def _inflated(turns: Turns, other: Turns, known_end: float) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError, some
 from ..formats.ava import ava_scores, read_ava_labels, read_ava_predictions
-from ..formats.clocks import require_one_clock
+from ..formats.clocks import require_finished, require_one_clock
 from ..formats.rows import Contents, with_names
 from ..formats.text import Paths
 from ..formats.tiered.tiers import NoSuchTier, TierMap
@@ -98,6 +98,8 @@ def score_files(
     if named:
         outputs = {id: with_names(own, references[id].people) for id, own in outputs.items()}
     require_one_clock(references, outputs, scored)
+    if truth.tiered and not regions:
+        require_finished(references, outputs)
     tallies = {
         id: tally_recording(references[id], outputs[id], within, settings, named=named)
         for id, within in scored.items()

@@ -118,6 +118,14 @@ def test_a_bad_output_is_still_scored(files, score, output):
     assert score("a.rttm", "b.rttm")["total"]["der"] > 50
 
 
+def test_a_partly_annotated_file_is_scored_only_where_a_uem_says(files, score):
+    write_turns("a.eaf", {"a": Turns(TALK)})
+    write_turns("b.rttm", {"a": Turns(TALK + moved(shift=60))})
+    assert "partly annotated" in score("a.eaf", "b.rttm")
+    (files / "a.uem").write_text("a 1 0 20")
+    assert score("a.eaf", "b.rttm", "--uem", "a.uem")["total"]["der"] == 0
+
+
 def test_ids_and_names_match_in_any_spelling(files, score):
     write_turns("a.rttm", {"Café": Turns([(0, 1, "José")]), "b": Turns([(0, 1, "Ben")])})
     write_turns(
