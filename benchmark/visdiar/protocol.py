@@ -52,10 +52,15 @@ class Example:
         parts = (self.reference.crop(start, end) for start, end in self.scored)
         return max((float(part.ends.max()) for part in parts if len(part)), default=0.0)
 
+    def end(self) -> float:
+        """When the recording ends. If only its media could tell, when scoring does."""
+        if np.isfinite(self.recording.end):
+            return self.recording.end
+        return float(max([self.last_scored_turn(), *self.scored[np.isfinite(self.scored)]]))
+
     def without_media(self) -> Recording:
-        """The recording with no inputs. If its end is unknown, it ends where scoring does."""
-        known = [self.last_scored_turn(), *self.scored[np.isfinite(self.scored)]]
-        return self.recording.only(()).ending(known)
+        """The recording with no inputs, and a finite end."""
+        return self.recording.only(()).ending([self.end()])
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,17 +23,18 @@ def without(regions: ArrayLike, removed: ArrayLike) -> Regions:
     return _complement(np.concatenate((_complement(regions), union(removed))))
 
 
-def within(turns: Turns, regions: ArrayLike) -> Turns:
-    """The parts of the turns that lie inside the regions."""
-    starts, ends = union(regions).T
-    first = ends.searchsorted(turns.starts, "right")
-    counts = starts.searchsorted(turns.ends) - first
+def within(turns: Turns, regions: Regions, owners: ArrayLike = 0, of: ArrayLike = 0) -> Turns:
+    """The parts of the turns that lie inside disjoint regions, which are sorted by owner and time.
+
+    `owners` gives each region a number, and `of` says for each turn whose regions count.
+    """
+    # Complex numbers order by real part first.
+    starts, ends = np.add(owners, 1j * regions.T)
+    first = ends.searchsorted(np.add(of, 1j * turns.starts), "right")
+    counts = starts.searchsorted(np.add(of, 1j * turns.ends)) - first
     turn = np.arange(len(turns)).repeat(counts)
-    region = np.arange(len(turn)) + (first + counts - counts.cumsum())[turn]
-    parts = (
-        np.maximum(turns.starts[turn], starts[region]),
-        np.minimum(turns.ends[turn], ends[region]),
-    )
+    bounds = regions[np.arange(len(turn)) + (first + counts - counts.cumsum())[turn]].T
+    parts = np.maximum(turns.starts[turn], bounds[0]), np.minimum(turns.ends[turn], bounds[1])
     return Turns.from_arrays(*parts, turns.who[turn], turns.people)
 
 

@@ -64,9 +64,6 @@ def simulate(a, b, meetings, rounds, seed=0):
         counts["interval covers"] += low <= true_a <= high
         low, high = paired_test(first, second, "der").interval
         counts["interval of a difference covers"] += low <= true_a - true_b <= high
-        resampled = rng.choice(drawn, (1000, meetings))
-        low, high = np.percentile(der(errors[0, resampled], seconds[resampled]), [2.5, 97.5])
-        counts["a percentile interval would cover"] += low <= true_a <= high
         for id in first:
             if rng.random() < 0.5:
                 first[id], second[id] = second[id], first[id]
@@ -80,7 +77,7 @@ def figures():
         systems = ami_systems(Path(data))
         populations["AMI, all pairs"] = list(permutations(systems.values(), 2))
         populations["AMI, a skewed pair"] = [(systems["pyannote-3.1-headset"], systems["vbx"])]
-    for (name, pairs), meetings in product(populations.items(), (7, 16)):
+    for (name, pairs), meetings in product(populations.items(), (7, 10, 16)):
         runs = [
             simulate(*pair, meetings, 4200 // len(pairs), seed) for seed, pair in enumerate(pairs)
         ]

@@ -131,6 +131,17 @@ def from_files(files):
     yield ratio("170 meetings, `bench score` against a pyannote script", command, script, 15)
 
 
+def dscore(cases):
+    def scorer(name):
+        settings = Settings(0.25, scorer=name)
+        return lambda: [tally_recording(*case, settings, named=False) for case in cases]
+
+    default, theirs = side_by_side(scorer("pyannote"), scorer("dscore"), rounds=15)
+    detail = f"{1000 * theirs:.1f} ms against {1000 * default:.1f} ms"
+    what = "AMI test set: cost of dscore's numbers against the default"
+    yield Figure(what, theirs / default, at_most=2, detail=detail)
+
+
 def figures():
     data = Path(os.environ["VISDIAR_TEST_DATA"])
     setup = data / "ami/diarization-setup"
@@ -140,6 +151,8 @@ def figures():
         ("170 meetings", read_turns(setup / "word_and_vocalsounds/rttms")),
     ):
         yield from in_memory(what, [(reference[id], output[id], uem[id]) for id in output])
+    output = read_turns(data / "outputs/vbx-overlap.rttm")
+    yield from dscore([(reference[id], output[id], uem[id]) for id in output])
     yield from growth()
     with tempfile.TemporaryDirectory() as folder:
         parts = {"ref.rttm": "only_words", "hyp.rttm": "word_and_vocalsounds", "all.uem": "uems"}

@@ -12,7 +12,7 @@ from ..settings import Settings
 from ..turns import Turns
 from .counting import count_detection
 from .definitions import rates
-from .evaluation import tally_outputs
+from .evaluation import NOBODY, tally_outputs
 from .sweep import Sweep
 from .tally import percent
 
@@ -24,10 +24,10 @@ def chance(protocol: Protocol) -> dict[str, float | None]:
     """
     outputs, scores = {}, {}
     for each in protocol.tests:
-        sweep = Sweep(each.reference, Turns(), each.scored, protocol.settings)
+        sweep = Sweep(each.reference, NOBODY, each.scored, protocol.settings)
         spoken = dict(zip(sweep.people, sweep.totals(sweep.reference), strict=True))
         best = sorted(spoken or each.recording.names, key=lambda name: -spoken.get(name, 0))[:1]
-        start, end = each.recording.start, each.without_media().end
+        start, end = each.recording.start, each.end()
         outputs[each.id] = Turns((start, max(start, end), name) for name in best)
         people = sorted({*each.recording.names, *(each.covered or each.reference).people})
         values = np.repeat([[0.0], [np.nan]], len(people), axis=1)
@@ -73,7 +73,7 @@ def floor(protocol: Protocol) -> dict[str, float | None]:
 
 def _recording(example: Example, settings: Settings) -> tuple[float, float, list[float]]:
     """Reference seconds, seconds with anyone active, and each person's F at the best mean."""
-    sweep = Sweep(example.reference, Turns(), example.scored, settings)
+    sweep = Sweep(example.reference, NOBODY, example.scored, settings)
     spoken = sweep.totals(sweep.reference)
     cells = (sweep.seconds > 0) & (sweep.speaking > 1)
     active = example.reference.mask(sweep.edges[:-1][cells], sweep.people)

@@ -21,12 +21,12 @@ def confined(example: Example, output: Turns, *, named: bool) -> Turns:
     if not named:
         sweep = Sweep(example.reference, output, example.scored, Settings())
         people = {sweep.labels[j]: sweep.people[i] for i, j in sweep.partners().items()}
-    parts: list[tuple[float, float, str]] = []
-    for label in output.people:
-        starts, ends = output.of(label)
-        own = Turns.from_arrays(starts, ends, np.zeros(len(starts)), [label])
-        parts += within(own, np.column_stack(covered.of(people[label]))) if label in people else own
-    return Turns(parts)
+    # A label that stands for nobody gets the last region, which holds all of the output.
+    own, nobody = covered.fill_gaps(0), len(covered.people)
+    regions = np.vstack((np.column_stack((own.starts, own.ends)), [0, output.ends.max()]))
+    number = {name: i for i, name in enumerate(own.people)}
+    of = np.array([number.get(people.get(label, ""), nobody) for label in output.people])
+    return within(output, regions, np.append(own.who, nobody), of[output.who])
 
 
 def covered_values(scores: Scores, example: Example, people: Sequence[str]) -> Floats:

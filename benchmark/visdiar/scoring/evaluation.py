@@ -13,6 +13,8 @@ from .coverage import confined
 from .precision_recall import Curve, precision_recall
 from .tally import Tally
 
+NOBODY = Turns()
+
 
 def tally_outputs(
     protocol: Protocol,
@@ -27,7 +29,7 @@ def tally_outputs(
     without scores has 1 during its turns and 0 elsewhere.
     """
     settings, tests = protocol.settings, protocol.tests
-    turns = [outputs.get(each.id, Turns()) for each in tests]
+    turns = [outputs.get(each.id, NOBODY) for each in tests]
     tallies = [
         tally_recording(e.reference, confined(e, own, named=named), e.scored, settings, named=named)
         for e, own in zip(tests, turns, strict=True)
@@ -42,7 +44,7 @@ def tally_outputs(
 
 def _binary(example: Example, turns: Turns) -> Scores:
     recording = example.recording
-    end = [example.without_media().end]
+    end = [example.end()]
     times = np.unique(np.concatenate(([recording.start], turns.starts, turns.ends, end)))
-    people = sorted({*turns.people, *recording.names, *(example.covered or Turns()).people})
+    people = sorted({*turns.people, *recording.names, *(example.covered or NOBODY).people})
     return Scores(times, turns.mask(times, people), people)

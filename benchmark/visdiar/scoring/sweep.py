@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Regions
 from ..errors import InputError
-from ..regions import ALL_TIME, within
+from ..regions import ALL_TIME, union, within
 from ..settings import Settings
 from ..turns import PRECISION, Turns
 
@@ -67,7 +67,7 @@ class Sweep:
         times = [reference.ends, output.ends, reference.starts, output.starts, *regions.T]
         if settings.collar:
             # dscore first cuts turns to the regions, and each cut gets a collar.
-            cut = within(reference, regions) if self._dscore else reference
+            cut = within(reference, union(regions)) if self._dscore else reference
             boundaries = np.concatenate((cut.starts, cut.ends))
             times += [boundaries - settings.collar, boundaries + settings.collar]
 

@@ -20,7 +20,7 @@ WITH_GAZE = (
 
 def listed(tree: Tree, split: str) -> list[str]:
     """The meetings of one of the field's standard lists."""
-    tree.require(path := tree.setup / f"lists/{split}.meetings.txt")
+    tree.require([path := tree.setup / f"lists/{split}.meetings.txt"])
     return sorted(path.read_text(encoding="utf-8").split())
 
 
@@ -47,7 +47,7 @@ def _example(
 ) -> Example:
     rttm = tree.setup / f"only_words/rttms/{split}/{meeting}.rttm"
     uem = tree.setup / f"uems/{split}/{meeting}.uem"
-    tree.require(rttm, uem)
+    tree.require([rttm, uem])
     reference, scored = read_turns(rttm).get(meeting), read_uem(uem).get(meeting)
     if reference is None or scored is None:
         raise InputError(f"{rttm} or {uem} has no line for {meeting}. Unzip the set-up again.")

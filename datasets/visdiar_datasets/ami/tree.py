@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from visdiar import Download, Source, data_folder, some
+from visdiar import Download, data_folder
 from visdiar.fetching import MissingAnnotations
 
-from ..folders import writable
+from ..folders import CorpusFolder, writable
 
 LICENCE = "CC BY 4.0, AMI Consortium; references from BUT's AMI-diarization-setup, Apache-2.0"
 SERVER = "https://groups.inf.ed.ac.uk/ami/"
@@ -35,12 +35,14 @@ LAYOUT = f"""\
       IS1009b/audio/IS1009b.Headset-0.wav ..."""
 
 
-class Tree(Source):
+class Tree(CorpusFolder):
     """The files of one protocol, each from the first folder of the search path that has it.
 
     A folder of the path holds `ami/`, is `ami/`, or is a bare `amicorpus/`. A missing file belongs
     in the first that can be written to.
     """
+
+    layout = LAYOUT
 
     def __init__(self, roots: Sequence[Path], protocol: str) -> None:
         self.protocol = protocol
@@ -59,7 +61,7 @@ class Tree(Source):
 
         self.annotations = find("annotations", MEETINGS)
         self.setup = find("diarization-setup", TEST_LIST)
-        self.require(self.annotations / MEETINGS, self.setup / TEST_LIST)
+        self.require([self.annotations / MEETINGS, self.setup / TEST_LIST])
 
     def media(self, meeting: str, name: str) -> Path:
         """The path of a file such as `Closeup1.avi` or `Headset-0.wav`."""
@@ -67,7 +69,7 @@ class Tree(Source):
         found = (folder / relative for folder in self._corpora if (folder / relative).is_file())
         return next(found, None) or self._new_media / relative
 
-    def require(self, *files: Path) -> None:
+    def require(self, files: Iterable[Path]) -> None:
         """Refuse to go on without these files of the annotations or the set-up."""
         if missing := [file for file in files if not file.is_file()]:
             pinned = ANNOTATIONS_SHA256, ANNOTATIONS_SIZE
@@ -76,7 +78,8 @@ class Tree(Source):
                 Download(SETUP_SERVER + SETUP, self.setup, mirrored=SETUP, unzip=True),
             )
             needed = [each for each in archives if any(each.path in f.parents for f in missing)]
-            raise MissingAnnotations(self._advice("AMI's annotations", missing), needed, LICENCE)
+            advice = self.lacks("its annotations", missing, self.how_to_fetch())
+            raise MissingAnnotations(advice, needed, LICENCE)
 
     def downloads(self, files: Iterable[Path]) -> Sequence[Download]:
         files = [file for file in files if file.name not in DEAD_LINKS]
@@ -90,16 +93,7 @@ class Tree(Source):
                 f"{WITHOUT_CLOSEUPS} are missing from AMI's server. Use --dataset ami/video, which "
                 "is the same without that meeting. `bench fetch ami/video` downloads it."
             )
-        return self._advice(f"{len(missing)} of AMI's media files", missing)
-
-    def _advice(self, what: str, missing: Sequence[Path]) -> str:
-        return (
-            f"{self.protocol} lacks {what}: {some(missing, 3)}.\n"
-            f"Sought in {some(self.roots)}. A data folder should hold:\n{LAYOUT}\n"
-            f"Download them with `bench fetch {self.protocol}` and the same --data (add --system "
-            "NAME for only what one system reads, or --annotations-only to score saved outputs). "
-            "Or name the folder of your own copy with --data or VISDIAR_DATA."
-        )
+        return super().advice(missing)
 
 
 def _is_bare(root: Path) -> bool:
