@@ -70,8 +70,8 @@ def interval(result: Meetings, metric: str) -> tuple[float, float] | None:
     error = math.sqrt((len(parts) - 1) * others.var())
     if min(error, rate, 100 - rate if bounded else 1) < _NOISE:
         return rate, rate
-    # Meetings of unequal length count as fewer. Error rates are skewed, which costs one more.
-    freedom = max(wholes.sum() ** 2 / (wholes @ wholes) - 2, 2)
+    # Meetings of unequal length count as fewer. Error rates are skewed, which costs 1.5 more.
+    freedom = max(wholes.sum() ** 2 / (wholes @ wholes) - 2.5, 2)
     reach = np.array([-1, 1]) * stdtrit(freedom, 1 - ALPHA / 2) * error / rate
     if bounded:
         low, high = 100 * expit(logit(rate / 100) + reach / (1 - rate / 100))

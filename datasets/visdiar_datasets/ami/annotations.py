@@ -51,7 +51,7 @@ def focus(tree: Tree, meeting: str, people: Sequence[Participant], end: float) -
     gaze = {}
     for agent, name in names.items():
         looks = []
-        tree.require(path := tree.annotations / f"focus/{meeting}.{agent}.foa.xml")
+        tree.require([path := tree.annotations / f"focus/{meeting}.{agent}.foa.xml"])
         for look in _parse(path):
             start, stop = float(look.attrib["starttime"]), min(float(look.attrib["endtime"]), end)
             target = names.get(look.get("nxt_agent", "")) or PLACES.get(look.get("place", ""))
