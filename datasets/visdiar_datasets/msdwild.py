@@ -76,9 +76,7 @@ class Boxes(GivenTracks):
     """Rows of `frame,face,face_id,x1,y1,x2,y2,0`, in pixels and with frames from 0."""
 
     def read(self, recording: Recording) -> dict[str, Track]:
-        import av
-
-        from visdiar import frames
+        from visdiar.media import frames, opened
 
         try:
             columns = (0, 2, 3, 4, 5, 6)
@@ -91,7 +89,7 @@ class Boxes(GivenTracks):
             ) from error
         path = recording.views()[0].path
         first = next(frames(View(path))).time
-        with av.open(str(path.absolute())) as container:
+        with opened(path) as container:
             rate = float(container.streams.video[0].guessed_rate or 25)
         rows[:, 4:] -= rows[:, 2:4]
         rows = rows[(rows[:, 4:] > 0).all(axis=1)]

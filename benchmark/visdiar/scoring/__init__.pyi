@@ -13,7 +13,6 @@ from .decision import Decision as Decision
 from .decision import decide as decide
 from .decision import fit_decision as fit_decision
 from .decision import tuning_examples as tuning_examples
-from .definitions import ERROR_RATES as ERROR_RATES
 from .definitions import METRICS as METRICS
 from .definitions import Metric as Metric
 from .definitions import heading as heading
@@ -23,6 +22,7 @@ from .diagnosis import breakdown as breakdown
 from .diagnosis import error_stretches as error_stretches
 from .evaluation import tally_outputs as tally_outputs
 from .files import Scorecard as Scorecard
+from .files import score_ava as score_ava
 from .files import score_files as score_files
 from .precision_recall import Curve as Curve
 from .precision_recall import ava_average_precision as ava_average_precision

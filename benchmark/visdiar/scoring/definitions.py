@@ -119,8 +119,6 @@ METRICS: Mapping[str, Metric] = {
     ),
 }
 
-ERROR_RATES = frozenset(key for key, metric in METRICS.items() if metric.lower_is_better)
-
 
 def heading(metric: str, settings: Settings) -> str:
     """A metric's heading. Where the scorers' JERs lie far apart, it says whose this one is."""

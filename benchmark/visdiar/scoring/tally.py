@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 
 @dataclass(frozen=True)
@@ -101,18 +100,3 @@ class Breakdown:
 def percent(part: float, whole: float) -> float | None:
     """The share in percent, or None where it is undefined."""
     return 100 * (part / whole) if whole > 0 and not math.isnan(part) else None
-
-
-if TYPE_CHECKING:
-    from .definitions import jaccard_fraction as jaccard_fraction
-    from .definitions import miscount as miscount
-    from .definitions import rates as rates
-else:
-
-    def __getattr__(name):
-        """These have moved to `definitions`."""
-        if name not in ("jaccard_fraction", "miscount", "rates"):
-            raise AttributeError(name)
-        from . import definitions
-
-        return getattr(definitions, name)

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from visdiar import Floats, Pixels
+from visdiar.media import created
 
 from .acting import perform
 from .figure import figure
@@ -25,7 +26,7 @@ NOISE = 1.3
 
 def film(script: Script, name: str, path: Path) -> None:
     container, codec, key_interval = FORMATS[path.suffix]
-    with av.open(str(path), "w", container) as file:
+    with created(path, container) as file:
         stream = file.add_stream(codec, FPS, {"qmin": "3", "qmax": "3", "g": str(key_interval)})
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = script.cameras[name].size

@@ -49,14 +49,13 @@ def _render(script: Script, file: Path) -> None:
     with FileLock(f"{file}.lock"):
         if file.exists():  # another run made it while this one waited
             return
-        with replacing(file) as scratch:
-            if file.suffix == ".wav":
-                from .voices import record
+        if file.suffix == ".wav":
+            from .voices import record
 
-                record(
-                    script, None if file.stem == ROOM else file.stem.removeprefix(HEADSET), scratch
-                )
-            else:
-                from .filming import film
+            wearer = None if file.stem == ROOM else file.stem.removeprefix(HEADSET)
+            with replacing(file) as scratch:
+                record(script, wearer, scratch)
+        else:
+            from .filming import film
 
-                film(script, file.stem, scratch)
+            film(script, file.stem, file)

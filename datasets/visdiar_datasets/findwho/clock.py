@@ -8,32 +8,30 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-import av
 import numpy as np
 
-from visdiar import MediaError, replacing
+from visdiar import MediaError
+from visdiar.media import created, opened
 
 
 def retime(clip: Path, copy: Path, rate: Fraction) -> None:
     """Copy the packets without decoding them. The sound before the first frame is left out."""
-    try:
-        with (
-            av.open(str(clip.absolute())) as source,
-            replacing(copy) as scratch,
-            av.open(str(scratch), "w", "mp4", {"movflags": "faststart"}) as target,
-        ):
-            _copy(source, target, rate)
-    except (av.FFmpegError, IndexError, ValueError) as error:
-        raise MediaError(f"{clip} is no whole video. Delete it and fetch it again.") from error
+    with opened(clip) as source:
+        videos = source.streams.video
+        packets = [
+            each for each in source.demux(*videos[:1], *source.streams.audio[:1]) if each.size
+        ]
+        pictures = [each for each in packets if each.stream.type == "video"]
+        if not pictures or len(pictures) < videos[0].frames or any(p.is_corrupt for p in packets):
+            raise MediaError(f"{clip} is no whole video. Delete it and fetch it again.")
+        with created(copy, "mp4", {"movflags": "faststart"}) as target:
+            _copy(packets, pictures, target, rate)
 
 
-def _copy(source: Any, target: Any, rate: Fraction) -> None:
-    video, sound = source.streams.video[0], source.streams.audio[:1]
-    copies = {each.index: target.add_stream_from_template(each) for each in (video, *sound)}
-    packets = [each for each in source.demux(video, *sound) if each.size]
-    pictures = [each for each in packets if each.stream is video]
-    if len(pictures) < video.frames or any(each.is_corrupt for each in packets):
-        raise ValueError("truncated")
+def _copy(packets: list[Any], pictures: list[Any], target: Any, rate: Fraction) -> None:
+    video = pictures[0].stream
+    streams = {each.stream_index: each.stream for each in packets}
+    copies = {index: target.add_stream_from_template(streams[index]) for index in sorted(streams)}
     first = min(each.pts for each in pictures if not each.is_discard)
     zero = first * video.time_base
 
