@@ -1,5 +1,7 @@
 """The same figures from unmodified pyannote.metrics, sharing no step with the sweep."""
 
+from itertools import pairwise
+
 import numpy as np
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics import detection, diarization, identification
@@ -11,6 +13,7 @@ from ..scoring.definitions import jaccard_fraction, miscount
 from ..turns import Turns
 
 _DETECTION = {"relevant": "reference", "retrieved": "output", "relevant retrieved": "correct"}
+_TURNS = 150
 
 
 def stock_figures(
@@ -25,34 +28,31 @@ def stock_figures(
     uem = Timeline([Segment(*region) for region in np.minimum(scored, last).tolist()]).support()
     if settings.speech_only:
         uem = uem.crop(truth.get_timeline().support())
-    options = {"collar": 2 * settings.collar, "skip_overlap": settings.skip_overlap}
-    der = diarization.DiarizationErrorRate(**options)
-    ier = identification.IdentificationErrorRate(**options)
     if dscore := settings.scorer == "dscore":
-        # md-eval cuts turns to the regions first, and maps labels before it leaves out collars.
-        truth, claims = truth.crop(uem), claims.crop(uem)
-        uem = uem if truth else Timeline()
-        unique = claims.rename_labels({label: (label,) for label in claims.labels()})
-        mapped = unique.rename_labels(der.optimal_mapping(truth, unique, uem=uem))
-        errors, tied = ier(truth, mapped, uem=uem, detailed=True), mappings_tie(truth, claims)
-    else:
-        errors, tied = der(truth, claims, uem=uem, detailed=True), False
+        # md-eval cuts turns to the regions first, and passes over a recording without speech.
+        truth = truth.crop(uem)
+        claims = claims.crop(uem if truth else Timeline())
+    der, uncut = diarization.DiarizationErrorRate(), (truth, claims)
+    options = {"collar": 2 * settings.collar, "skip_overlap": settings.skip_overlap}
+    truth, claims, uem = der.uemify(truth, claims, uem=uem, returns_uem=True, **options)
+    whole = Timeline([uem.extent()] if uem else [])
+
+    # DER is the identification error under the best mapping. md-eval finds that without collars.
+    basis = uncut if dscore else (truth, claims)
+    mapping, tied = der.optimal_mapping(*basis), mappings_tie(*basis)
+    mapped = claims.rename_labels({x: mapping.get(x, (x, "nobody")) for x in claims.labels()})
+    errors = _identification_errors(truth, mapped)
     figures = {
         "reference": errors["total"],
         "miss": errors["missed detection"],
         "false alarm": errors["false alarm"],
-        "confusion": errors["confusion"],
     }
+    if not (dscore and tied):
+        figures |= {"confusion": errors["confusion"], "correct": errors["correct"]}
     if named:
-        errors = ier(truth, claims, uem=uem, detailed=True)
-        figures["confusion by name"] = errors["confusion"]
-    figures["correct"] = errors["correct"]
-    if tied:
-        figures = {k: v for k, v in figures.items() if k not in ("confusion", "correct")}
-
-    truth, claims, uem = der.uemify(truth, claims, uem=uem, returns_uem=True, **options)
-    whole = Timeline([uem.extent()] if uem else [])
-    if not (dscore or mappings_tie(truth, claims)):
+        errors = _identification_errors(truth, claims)
+        figures |= {"confusion by name": errors["confusion"], "correct": errors["correct"]}
+    if not (dscore or tied):
         jer = diarization.JaccardErrorRate()(truth, claims, uem=whole, detailed=True)
         figures["summed JER"] = jer["speaker error"]
     purity = diarization.DiarizationPurity()(truth, claims, detailed=True)
@@ -68,6 +68,16 @@ def stock_figures(
         found = detection.DetectionPrecisionRecallFMeasure()(*pair, uem=whole, detailed=True)
         figures |= {f"{kind} {part}": found[part] for part in _DETECTION}
     return figures
+
+
+def _identification_errors(truth: Annotation, claims: Annotation) -> dict[str, float]:
+    """Summed over stretches of time, since pyannote's work grows with the square of the turns."""
+    metric = identification.IdentificationErrorRate()
+    starts = sorted({each.start for turns in (truth, claims) for each in turns.itersegments()})
+    end = max(turns.get_timeline(copy=False).extent().end for turns in (truth, claims))
+    for stretch in pairwise([*starts[::_TURNS], end]):
+        metric(truth, claims, uem=Timeline([Segment(*stretch)]))
+    return dict(metric[:])
 
 
 def own_figures(tally: Tally) -> dict[str, float]:

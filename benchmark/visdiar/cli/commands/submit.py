@@ -6,7 +6,8 @@ import typer
 
 from ...inputs import INPUTS
 from .. import options
-from ..terminal import console, print_json, warn
+from ..terminal import print_json, warn
+from .report import show
 
 BARE, CREDITS = "For bare outputs", "Credits"
 
@@ -78,9 +79,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Check, score and enter a finished run, or outputs made in any language."""
-    from ... import report
     from ...publishing import Declaration, submit
-    from ...results.store import PUBLISHED, Store
+    from ...results.store import PUBLISHED
 
     kinds = " ".join(inputs or ()).replace(",", " ").lower().split()
     entry = submit(
@@ -114,7 +114,5 @@ def command(
         warn(f"{result.name} is not ranked: {result.unranked}.")
     if as_json:
         print_json(result.summary())
-    else:
-        board = Store(results).entries(result.task.signature)
-        console().print(report.leaderboard_table(board))
+    show([result], results, data or (), quiet=as_json)
     typer.echo(f"Entered: {entry.folder}", err=as_json)
