@@ -1,9 +1,11 @@
 import json
+import shlex
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+import stored_results
 from random_turns import example
 from visdiar import Fold, InputError, Protocol, Scores, Store, Turns, load_protocol
 from visdiar.formats import write_turns
@@ -34,12 +36,16 @@ def scores_for(examples, seed=0):
 def test_an_entry_keeps_its_outputs_and_is_never_replaced_unasked(tmp_path, corpus, outputs, bench):
     write_turns(tmp_path / "out.rttm", outputs)
     command = ["submit", "out.rttm", "--name", "../<b>", "-d", corpus, "--inputs", "video,audio"]
-    printed = json.loads(bench(*command, "--named", "--authors", "Ann", "--json").stdout)
+    said = "--authors", "Ann", "--pretrained", "LRS3", "--disclosure", "Tuned on talk one."
+    printed = json.loads(bench(*command, "--named", *said, "--json").stdout)
+    [board] = (tmp_path / "reports/site").glob("talks-*/index.html")
+    assert "Tuned on talk one." in board.read_text("utf-8")
     [entry] = Store(tmp_path / "reports/results").entries()
     assert entry.outputs() == outputs
     assert entry.result.total == printed["total"]
     assert (entry.result.origin, entry.result.method.authors) == ("submitted", "Ann")
-    assert entry.result.notes == ("It reads audio, which talks does not offer.",)
+    assert entry.result.method.pretrained == ("LRS3",)
+    assert entry.result.notes[0] == "It reads audio, which talks does not offer."
     assert "--replace" in bench(*command, code=1).stderr
     assert "../<b>" in bench(*command, "--replace", "--no-outputs").stdout
     assert not entry.rescorable
@@ -142,11 +148,46 @@ def test_a_finished_run_is_rescored_and_marked(tmp_path, bench, corpus):
     assert own.result.origin == "run"
 
 
-def test_an_entry_holds_no_local_path_of_its_training_data(enter, outputs):
-    stored = (enter(outputs, {"training": ["/home/me/vox"]}).folder / "result.json").read_text(
-        "utf-8"
+@pytest.mark.parametrize(
+    ("training", "recorded"),
+    [
+        ("/home/me/OneDrive - Univ. of X/Surname, First/vox", "vox"),
+        (r"C:\Users\me\Surname, First\vox", "vox"),
+        ("VoxCeleb, as in ~/Surname, First/vox 2", "VoxCeleb, as in vox 2"),
+        ("news and/or talk shows, 10 h / week", "news and/or talk shows, 10 h / week"),
+    ],
+)
+def test_an_entry_holds_no_local_path_of_its_training_data(enter, outputs, training, recorded):
+    entry = enter(outputs, {"training": [training]})
+    assert entry.result.method.training == (recorded,)
+    assert b"Surname" not in (entry.folder / "result.json").read_bytes()
+
+
+def test_a_path_among_a_run_s_parameters_is_cut_wherever_it_stands(tmp_path, corpus):
+    path = "/data/O'Surname, First/best.pt"
+    method = {"parameters": {"checkpoint": path, "more": [{"a": path}]}}
+    command = shlex.join(["bench", "run", "--set", f"checkpoint={path}"])
+    name, protocol = f"Net[checkpoint={path}]", load_protocol(corpus)
+    run = stored_results.enter(tmp_path / "runs", protocol, name, method=method, command=command)
+    entry = submit(run.folder, results=tmp_path / "results")
+    assert entry.result.name == "Net[checkpoint=best.pt]"
+    assert entry.result.command == "bench run --set checkpoint=best.pt"
+    assert b"Surname" not in (entry.folder / "result.json").read_bytes()
+
+
+def test_what_a_system_was_told_is_the_protocol_s_unless_it_is_declared(enter, outputs):
+    def told(**declared):
+        return enter(outputs, declared, replace=True).result.method.told
+
+    assert (told(), told(told="nothing"), told(inputs=["tracks"])) == (
+        "people",
+        "nothing",
+        "tracks",
     )
-    assert '"vox"' in stored and "/home" not in stored
+    with pytest.raises(InputError, match="Give --told people"):
+        told(told="nothing", named=True)
+    with pytest.raises(InputError, match="Did you mean 'nothing'"):
+        told(told="noting")
 
 
 def test_milliseconds_are_refused_where_no_length_is_known(enter, corpus):
