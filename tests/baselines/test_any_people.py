@@ -41,6 +41,8 @@ def meetings():
 
 @pytest.fixture(scope="module")
 def with_faces(meetings):
+    if not registry.names("finder"):
+        pytest.skip("no finder is registered")
     with Runner(jobs=1) as runner:
         found = runner.find([each.recording for each in meetings]).recordings
     return [replace(each, recording=found[each.id]) for each in meetings]
@@ -86,12 +88,9 @@ def test_the_papers_systems_run_on_one_found_face_or_27_that_come_and_go(name, c
         turns, scores = system.predict(recording), system.confidence(recording)
         assert scores.people == recording.names
         assert 0 <= np.nanmin(scores.values) < np.nanmax(scores.values) <= 1 or count == 1
-        for person in recording.people:
-            unseen = np.isnan(
-                person.track.steadied(0).at(np.add.outer(TIMES, [-1.1, 0, 1.1]).ravel())
-            )
-            far = unseen[:, 0].reshape(-1, 3).all(axis=1)
-            assert far.any() and not turns.mask(TIMES[far], [person.name]).any()
+        active = turns.mask(TIMES + 0.05, recording.names)
+        seen = np.array([np.isin(TIMES, each.track.times) for each in recording.people]).T
+        assert not (active & ~seen)[np.abs(TIMES - 4) > 0.75].any()
 
 
 TIMES = np.arange(8 * FPS) / FPS

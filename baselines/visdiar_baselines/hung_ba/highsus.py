@@ -19,6 +19,7 @@ def elect(activity: Floats, before: int, after: int) -> tuple[Bools, Floats]:
     Equal votes go to whoever moves more in the window, else to nobody, whatever their order.
     """
     votes = window_mean(_highest(activity).astype(float), before, after)
+    votes[np.isnan(activity)] = np.nan  # Someone who is out of sight does not stand.
     elected = _highest(_highest(votes) * window_mean(activity, before, after))
     return elected & (elected.sum(axis=1, keepdims=True) == 1), votes
 

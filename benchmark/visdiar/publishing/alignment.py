@@ -1,14 +1,14 @@
 """Fitting outputs that were made elsewhere to a protocol's recordings."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import TypeVar
 
 import numpy as np
 
-from .. import scoring
+from .. import formats, scoring
 from ..errors import InputError, some
-from ..protocol import Example, Protocol
+from ..protocol import Example, Fold, Protocol
 from ..results.result import Method
 from ..results.score_archive import as_stored, closed
 from ..scores import Scores
@@ -32,7 +32,9 @@ class Fitted:
 def fit_turns(outputs: Mapping[str, Turns], protocol: Protocol, method: Method) -> Fitted:
     """Each test recording's turns, from its own output or else from its whole meeting's."""
     pairs, notes = _matched(outputs, protocol, method, used=())
-    _require_in_time(pairs, outputs)
+    references, scored = ({e.id: getattr(e, k) for _, e in pairs} for k in ("reference", "scored"))
+    formats.require_one_clock(references, {each.id: own for own, each in pairs}, scored)
+    _require_scored_time(pairs)
     turns = {each.id: _cropped(output, each) for output, each in pairs}
     return Fitted(turns, notes)
 
@@ -44,10 +46,13 @@ def fit_scores(
     outputs = {id: closed(as_stored(scores)) for id, scores in outputs.items()}
     tuning = [each for fold in protocol.folds for each in (*fold.dev, *fold.train)]
     pairs, notes = _matched(outputs, protocol, method, used=tuning if threshold is None else ())
-    _require_in_time([(_span(scores), each) for scores, each in pairs], outputs)
+    _require_seconds((scores, each) for scores, each in pairs if each.id in outputs)
+    _require_scored_time([(_span(scores), each) for scores, each in pairs])
     for fold in protocol.folds if threshold is None else ():
-        offered = _pairs(outputs, fold.dev) or _pairs(outputs, fold.train)
-        wanted = scoring.tuning_examples(replace(fold, dev=tuple(each for _, each in offered)))
+        parts = (
+            [e for e in part if _key(outputs, e) in outputs] for part in (fold.dev, fold.train)
+        )
+        wanted = scoring.tuning_examples(Fold("", tuple(next(filter(None, parts), ())), ()))
         pairs += _pairs(outputs, wanted)
     scores = {e.id: own if e.id in outputs else _window(own, e) for own, e in pairs}
     decided = scoring.decide(
@@ -74,7 +79,20 @@ def _key(outputs: Mapping[str, object], example: Example) -> str:
 
 
 def _pairs(outputs: Mapping[str, T], examples: Iterable[Example]) -> list[tuple[T, Example]]:
-    return [(outputs[key], each) for each in examples if (key := _key(outputs, each)) in outputs]
+    """Each example that has an output, with that output in the example's spelling of its names."""
+    found = ((outputs[key], each) for each in examples if (key := _key(outputs, each)) in outputs)
+    return [(_respelt(output, _people(each)), each) for output, each in found]
+
+
+def _people(example: Example) -> list[str]:
+    return sorted({*example.recording.names, *(example.covered or example.reference).people})
+
+
+def _respelt(output: T, names: list[str]) -> T:
+    if isinstance(output, Scores):
+        spelt = [*formats.respelling(output.people, names).values()]
+        return Scores(output.times, output.values, spelt)  # type: ignore[return-value]
+    return formats.with_names(output, names)
 
 
 def _matched(
@@ -94,7 +112,7 @@ def _naming(labelled: Iterable[tuple[Iterable[str], Example]], method: Method) -
     told = False
     for labels, each in labelled:
         told |= bool(each.recording.people)
-        people = sorted({*each.recording.names, *(each.covered or each.reference).people})
+        people = _people(each)
         if strangers := sorted({*labels} - {*people}):
             if not method.named:
                 return []
@@ -106,38 +124,29 @@ def _naming(labelled: Iterable[tuple[Iterable[str], Example]], method: Method) -
     return [hint] if told and not method.named else []
 
 
-def _require_in_time(pairs: list[tuple[Turns, Example]], outputs: Mapping[str, object]) -> None:
-    """Refuse an output that is empty, or mostly on another clock than its recordings."""
-
-    def seconds(turns: Turns) -> float:
-        return float((turns.ends - turns.starts).sum())
-
+def _require_scored_time(pairs: list[tuple[Turns, Example]]) -> None:
+    """Refuse an output that says nothing at all of the time that is scored."""
     if not any(turns for turns, _ in pairs):
         raise InputError("The output is empty. Check its path, and that the system finished.")
-    # A whole meeting's output rightly lies mostly outside any one of its windows.
-    own = [(turns, each) for turns, each in pairs if each.id in outputs]
-    outside = sum(
-        seconds(turns) - 2 * seconds(turns.crop(each.recording.start, _latest_end(each)))
-        for turns, each in own
-    )
-    if outside > 0 or not any(
-        seconds(turns.crop(start, end)) for turns, each in pairs for start, end in each.scored
-    ):
-        turns, each = next(pair for pair in (*own, *pairs) if pair[0])
+    if not any(turns.crop(*region) for turns, each in pairs for region in each.scored):
+        turns, each = next(pair for pair in pairs if pair[0])
         raise InputError(
-            f"Most of the output lies outside its recordings: for {each.id} it runs from "
+            f"The output lies outside its recordings: for {each.id} it runs from "
             f"{turns.starts.min():g} to {turns.ends.max():g}, and scoring from "
             f"{each.scored.min(initial=np.inf):g} to {each.scored.max(initial=0):g}. "
             "Give seconds on the clock of the whole meeting's media."
         )
 
 
-def _latest_end(example: Example) -> float:
-    """A recording's end. If only its media could tell, a bound that milliseconds overshoot."""
-    if np.isfinite(example.recording.end):
-        return example.recording.end
-    known = np.append(example.scored[np.isfinite(example.scored)], example.reference.ends)
-    return max(100 * float(known.max(initial=0)), 3600.0)
+def _require_seconds(pairs: Iterable[tuple[Scores, Example]]) -> None:
+    """Refuse rows that are 1 or more apart and go on for over ten times the recording's length."""
+    for scores, each in pairs:
+        end, times = each.without_media().end, scores.times
+        if len(times) > 2 and np.median(np.diff(times)) >= 1 and times[-1] > 10 * end > 0:
+            raise InputError(
+                f"The scores seem to be in milliseconds or frames: in {each.id} they run to "
+                f"{times[-1]:g}, and scoring to {end:g}. Give their times in seconds."
+            )
 
 
 def _cropped(turns: Turns, example: Example) -> Turns:

@@ -14,8 +14,9 @@ def without_folders(text: str) -> str:
     """A path as its last part. So too the end of a text, from a word that starts a path."""
     words = text.split(" ")
     for first in range(len(words)):
-        if _is_local(tail := " ".join(words[first:])):
-            return " ".join([*words[:first], PureWindowsPath(tail).name])
+        tail = " ".join(words[first:])
+        if _is_rooted(tail) or os.path.exists(tail):  # noqa: PTH110
+            return " ".join([*words[:first], PureWindowsPath(tail).name or tail])
     return text
 
 
@@ -44,12 +45,12 @@ def _paths(value: JsonValue) -> Iterator[str]:
     if isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _paths(each)
-    elif isinstance(value, str) and _is_local(value):
+    elif isinstance(value, str) and _is_rooted(value):
         yield value
 
 
-def _is_local(text: str) -> bool:
-    """Whether it is a path from a root or a home folder, of any system, or leads to a file here."""
+def _is_rooted(text: str) -> bool:
+    """Whether it is a path from a root or from the home folder, on any system."""
     path = PureWindowsPath(text)
-    rooted = bool(path.root) or path.parts[:1] in (("~",), ("..",))
-    return len(path.parts) > 1 and not text.startswith("/ ") and (rooted or os.path.exists(text))  # noqa: PTH110
+    rooted = bool(path.root) or path.parts[:1] == ("~",)
+    return rooted and len(path.parts) > 1 and not text.startswith("/ ")

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .. import formats, registry, scoring
@@ -17,13 +17,13 @@ from ..results.training_data import declared_leaks
 from ..scores import Scores
 from ..turns import Turns
 from .alignment import fit_scores, fit_turns
-from .ava_predictions import read_predictions
 from .declaration import Declaration
 from .local_paths import without_parameter_folders
+from .output_files import read_outputs
 
 Output = Path | str | Mapping[str, Turns] | Mapping[str, Scores]
 Dataset = Path | str | Protocol
-_Scored = tuple[Result, Mapping[str, Turns], Mapping[str, Scores] | None, Protocol]
+_Scored = tuple[Result, Mapping[str, Turns], Mapping[str, Scores] | None]
 
 
 def submit(
@@ -33,6 +33,7 @@ def submit(
     name: str | None = None,
     dataset: Dataset | None = None,
     threshold: float | None = None,
+    tiers: Mapping[str, Sequence[str]] | None = None,
     keep_outputs: bool = True,
     maintainer: bool = False,
     replace: bool = False,
@@ -42,7 +43,8 @@ def submit(
     """Check, score and store an entry. No score is taken on trust, not even a run's.
 
     `output` is a run (its folder, or its name in reports/runs), files of turns or scores, or those
-    by recording id. `maintainer` keeps a run marked as a maintainer's.
+    by recording id. `tiers` names each person's tiers in such files. `maintainer` keeps a run
+    marked as a maintainer's.
     """
     declaration, roots = declaration or Declaration(), data_roots(data)
     if name is not None and not (name.strip() and name.isprintable() and len(name) <= 200):
@@ -54,14 +56,15 @@ def submit(
                 "A run records its inputs, naming, latency, threshold and what it was told. "
                 "Leave those options out."
             )
-        result, turns, scores, protocol = _rescored(run, dataset, roots)
+        protocol = _protocol_of(run, dataset, roots)
+        result, turns, scores = _rescored(run, protocol)
     elif maintainer:
         raise InputError("--maintainer marks a finished run. Leave it out for bare outputs.")
     elif name is None or dataset is None:
         raise InputError("Bare outputs need --name, --dataset and --inputs.")
     else:
         protocol = registry.load_protocol(dataset, roots)
-        result, turns, scores, protocol = _scored(output, name, protocol, declaration, threshold)
+        result, turns, scores = _bare(output, name, protocol, declaration, threshold, tiers)
 
     method, declared = declaration.credited(result.method, protocol, roots)
     leaks, words = declared_leaks(declared, protocol, roots)
@@ -89,29 +92,33 @@ def _finished_run(output: Output, dataset: Dataset | None) -> Entry | None:
     if path.exists():
         return None
     runs = Store(RUNS)
-    names = {name for e in runs.entries() for name in (e.result.name, e.result.method.system)}
-    if str(output) in names:
+    stored = [each.result for each in runs.entries()]
+    if any(each.name == str(output) or each.method.is_called(str(output)) for each in stored):
         return runs.find(str(output), dataset.name if isinstance(dataset, Protocol) else dataset)
     if not {*str(output)} & {*"*?["}:
-        known = some(sorted(names)) or "none"
+        known = some(sorted({each.name for each in stored})) or "none"
         raise InputError(f"{output} is no file, folder or run. The runs in {RUNS} are: {known}.")
     return None
 
 
-def _rescored(run: Entry, dataset: Dataset | None, roots: tuple[Path, ...]) -> _Scored:
-    stored, turns = without_parameter_folders(run.result), run.outputs()
-    if stored.failures or turns is None:
-        lacking = f"failed on {some(stored.failures)}" if stored.failures else "kept no outputs"
-        raise InputError(f"The run in {run.folder} {lacking}. Run it again, to the end.")
+def _protocol_of(run: Entry, dataset: Dataset | None, roots: tuple[Path, ...]) -> Protocol:
     if dataset is None:
         protocol = run.protocol(roots)
     else:
         protocol = run.restore(registry.load_protocol(dataset, roots))
     if protocol is None:
         raise MissingData(
-            f"The run was scored on {stored.task.signature}, which is not here or has changed. "
+            f"The run was scored on {run.result.task.signature}, which is not here or has changed. "
             "Name it with --dataset and --data, or run the system again."
         )
+    return protocol
+
+
+def _rescored(run: Entry, protocol: Protocol) -> _Scored:
+    stored, turns = without_parameter_folders(run.result), run.outputs()
+    if stored.failures or turns is None:
+        lacking = f"failed on {some(stored.failures)}" if stored.failures else "kept no outputs"
+        raise InputError(f"The run in {run.folder} {lacking}. Run it again, to the end.")
     derived = {"task", "recordings", "breakdown", "curve", "created"}
     task, scores = describe_task(protocol), run.scores()
     if stored.format == 1:  # It stays so, since nothing tells who was where when it ran.
@@ -119,11 +126,16 @@ def _rescored(run: Entry, dataset: Dataset | None, roots: tuple[Path, ...]) -> _
     else:
         derived.add("average_precision")
     kept = {key: value for key, value in stored if key not in derived}
-    return evaluate(protocol, turns, scores=scores, task=task, **kept), turns, scores, protocol
+    return evaluate(protocol, turns, scores=scores, task=task, **kept), turns, scores
 
 
-def _scored(
-    output: Output, name: str, protocol: Protocol, declaration: Declaration, threshold: float | None
+def _bare(
+    output: Output,
+    name: str,
+    protocol: Protocol,
+    declaration: Declaration,
+    threshold: float | None,
+    tiers: Mapping[str, Sequence[str]] | None,
 ) -> _Scored:
     if not protocol.tests:
         raise InputError(f"{protocol.name} has no recording with a reference to score on.")
@@ -132,13 +144,9 @@ def _scored(
         inputs = (*declaration.inputs, "tracks")
         declaration = dataclasses.replace(declaration, inputs=inputs, named=True)
     method = declaration.method(name, protocol)
-    if not isinstance(output, Mapping):
-        if ava:
-            output = read_predictions(output, protocol)
-        elif formats.holds_scores(output):
-            output = formats.read_scores(output)
-        else:
-            output = formats.read_turns(output)
+    output, unread = (
+        (output, ()) if isinstance(output, Mapping) else read_outputs(output, protocol, tiers)
+    )
     scores = {id: each for id, each in output.items() if isinstance(each, Scores)}
     turns = {id: each for id, each in output.items() if isinstance(each, Turns)}
     if len(output) not in (len(scores), len(turns)):
@@ -155,6 +163,6 @@ def _scored(
     notes = [f"It reads {some(beyond)}, which {protocol.name} does not offer."] if beyond else []
     source = "" if not scores else "fitted" if threshold is None else "stated"
     method = method.model_copy(update={"decisions": fitted.decisions, "threshold": source})
-    turns, scores, notes = fitted.turns, fitted.scores, fitted.notes + notes
+    turns, scores, notes = fitted.turns, fitted.scores, [*unread, *fitted.notes, *notes]
     result = evaluate(protocol, turns, name=name, method=method, scores=scores, notes=notes)
-    return result, turns, scores, protocol
+    return result, turns, scores

@@ -51,7 +51,7 @@ class Entry:
 
     def outputs(self) -> dict[str, Turns] | None:
         """The system's turns by recording, or None if only its figures were kept."""
-        return formats.read_turns(self.folder / OUTPUT) if self.rescorable else None
+        return formats.read_rttm(self.folder / OUTPUT).turns if self.rescorable else None
 
     def scores(self) -> dict[str, Scores] | None:
         """The scores behind its turns by recording, if it has any and they were kept."""

@@ -190,10 +190,27 @@ def test_what_a_system_was_told_is_the_protocol_s_unless_it_is_declared(enter, o
         told(told="noting")
 
 
-def test_milliseconds_are_refused_where_no_length_is_known(enter, corpus):
-    with pytest.raises(InputError, match="outside its recordings"):
-        enter({"talk0": Turns([(0, 9000, "B"), (12000, 28000, "B")])})
-    scores = scores_for(load_protocol(corpus).tests)
-    with pytest.raises(InputError, match="outside its recordings"):
-        enter({id: Scores(1000 * s.times, s.values, s.people) for id, s in scores.items()})
-    enter({"talk0": Turns([(0, 3000, "B")])})  # Only the start of a long video may be annotated.
+@pytest.mark.parametrize("unit", [25, 1000])
+def test_frames_and_milliseconds_are_refused(enter, corpus, outputs, unit):
+    turns = Turns((round(unit * a), round(unit * b), who) for a, b, who in outputs["talk0"])
+    scores = scores_for(load_protocol(corpus).tests)["talk0"]
+    for output in turns, Scores(unit * scores.times, scores.values, scores.people):
+        with pytest.raises(InputError, match="milliseconds or frames"):
+            enter({"talk0": output})
+
+
+def test_a_merely_bad_output_is_scored(enter):
+    assert enter({"talk0": Turns([(0, 9999, "B")])}).result.total["der"] > 80
+
+
+def test_other_spellings_and_chosen_tiers_give_the_same_score(tmp_path, enter, outputs):
+    clean = enter(outputs, {"named": True}).result.total
+    shouted = {id.upper(): t.renamed({"Signer 1": "SIGNER 1"}) for id, t in outputs.items()}
+    write_turns(tmp_path / "out.csv", shouted)
+    assert enter(tmp_path / "out.csv", {"named": True}, replace=True).result.total == clean
+    for id, turns in outputs.items():
+        tiered = Turns([*turns.renamed({"B": "x"}), (0, 9, "y")])
+        write_turns(tmp_path / "tiers" / f"{id}.TextGrid", {id: tiered})
+    tiers = {"Signer 1": ["Signer 1"], "B": ["x"]}
+    chosen = enter(tmp_path / "tiers", {"named": True}, tiers=tiers, replace=True).result.total
+    assert chosen == pytest.approx(clean, abs=0.02)

@@ -58,6 +58,10 @@ def command(
     threshold: Annotated[
         float | None, typer.Option(help="For scores, instead of fitting one.", rich_help_panel=BARE)
     ] = None,
+    tiers: Annotated[
+        str | None,
+        typer.Option(help="The tiers that are people: A,B or Ana=A1+A2.", rich_help_panel=BARE),
+    ] = None,
     description: Annotated[str, typer.Option(help="One line.", rich_help_panel=CREDITS)] = "",
     authors: Annotated[str, typer.Option(help="Who made it.", rich_help_panel=CREDITS)] = "",
     paper: Annotated[str, typer.Option(help="A citation or link.", rich_help_panel=CREDITS)] = "",
@@ -79,6 +83,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Check, score and enter a finished run, or outputs made in any language."""
+    from ...formats import tier_map
     from ...publishing import Declaration, submit
     from ...results.store import PUBLISHED
 
@@ -101,6 +106,7 @@ def command(
         name=name,
         dataset=dataset,
         threshold=threshold,
+        tiers=None if tiers is None else tier_map(tiers),
         keep_outputs=keep_outputs,
         maintainer=maintainer,
         replace=replace,

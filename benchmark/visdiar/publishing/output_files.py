@@ -1,5 +1,6 @@
-"""AVA-ActiveSpeaker's standard file of predictions, as the scores of a protocol's recordings."""
+"""Reading outputs that were made elsewhere, under the ids of a protocol's recordings."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,25 @@ from .. import formats
 from ..errors import InputError
 from ..protocol import Protocol
 from ..scores import Scores
+from ..turns import Turns
 
 
-def read_predictions(paths: Path | str, protocol: Protocol) -> dict[str, Scores]:
+def read_outputs(
+    paths: Path | str, protocol: Protocol, tiers: Mapping[str, Sequence[str]] | None
+) -> tuple[Mapping[str, Turns] | Mapping[str, Scores], Sequence[str]]:
+    """The turns or the scores, and notes on what was left out."""
+    ids = {id for each in protocol.examples for id in (each.id, each.meeting)}
+    if formats.holds_ava(paths):
+        return _ava_predictions(paths, protocol), ()
+    if formats.holds_scores(paths):
+        scores = formats.read_scores(paths)
+        spelt = formats.respelling(scores, ids)
+        return {spelt[id]: each for id, each in scores.items()}, ()
+    contents = formats.read_contents(paths, tiers).with_ids(ids)
+    return contents.turns, contents.notes
+
+
+def _ava_predictions(paths: Path | str, protocol: Protocol) -> dict[str, Scores]:
     """Refuses rows that are missing, extra or repeated. A row is a turn of `Example.covered`."""
     covered = {each.id: each.covered for each in protocol.tests if each.covered is not None}
     if not covered:
