@@ -4,11 +4,23 @@ import subprocess
 import sys
 import wave
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from visdiar import Frame, Microphone, MissingData, Person, Recording, Track, View, frames
+from visdiar import (
+    Frame,
+    Microphone,
+    MissingData,
+    Person,
+    Recording,
+    Track,
+    View,
+    extract,
+    frames,
+    load_system,
+)
 from visdiar_baselines.neural import logits, weights
 from visdiar_baselines.neural.lr_asd import LrAsd, LrAsdVisual
 from visdiar_baselines.neural.mfcc import mfcc
@@ -94,8 +106,6 @@ def test_it_finds_the_sentence(talk):
 
 def test_the_rule_is_the_authors(talk):
     """The mean over chunks of 1 to 6 s, then over five frames, of the logit of speech."""
-    from visdiar import extract
-
     seen = extract(talk, talk.people[2].face(logits.CROP), logits.Seen("talkset")).values
     heard, network = logits.heard(talk.audio, "talkset", 0, 75), weights.network("talkset")
     speech = np.mean([network.logits(heard, seen, 25 * n)[:, 1] for n in range(1, 7)], axis=0)
@@ -133,6 +143,16 @@ def test_a_gap_in_the_track_has_no_score(talk):
     gapped = replace(talk, people=(replace(person, track=Track(person.track.times, boxes)),))
     unknown = np.isnan(LrAsd().confidence(gapped).values[:, 0])
     assert np.flatnonzero(unknown).tolist() == list(range(31, 44))
+
+
+def test_the_example_of_the_docs_is_the_visual_head(talk, tmp_path):
+    page = Path(__file__).parents[2] / "docs" / "baselines" / "lr-asd.md"
+    code = page.read_text(encoding="utf-8").split("```python")[1].split("```")[0]
+    (tmp_path / "mine.py").write_text(code, encoding="utf-8")
+    turns = load_system(f"{tmp_path / 'mine.py'}:MyNetwork")().predict(talk)
+    speaking = logits.logits(talk, "talkset", "visual")[1].values[:, 1] > 0
+    assert 0 < speaking.mean() < 1
+    assert (turns.mask(np.arange(75) / 25 + 0.02, ["A"])[:, 0] == speaking).all()
 
 
 def test_without_pytorch_it_gives_the_command(monkeypatch):
