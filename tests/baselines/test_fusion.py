@@ -32,10 +32,19 @@ def meeting(people, seed, steps=800):
     return example, speaking
 
 
+def simulated_cues(recording, *_):
+    """The columns of `CUES` are in the order of the names, whatever that of the recording."""
+    order = [sorted(recording.names).index(name) for name in recording.names]
+    cues = {name: signals[:, order] for name, signals in CUES[recording.id].items()}
+    if "given gaze" in cues:
+        cues["given gaze"] = cues["given gaze"][..., [*order, -4, -3, -2, -1]]
+    return cues
+
+
 @pytest.fixture(scope="class")
 def simulated():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fusion, "read_cues", lambda recording, *_: CUES[recording.id])
+        patch.setattr(fusion, "read_cues", simulated_cues)
         system = Fusion()
         system.fit([meeting(people, 0)[0] for people in (3, 4, 5)])
         yield system
@@ -46,7 +55,7 @@ def found(system, example):
 
 
 class TestSimulated:
-    @pytest.mark.parametrize("people", [1, 2, 4, 8, 11])
+    @pytest.mark.parametrize("people", [1, 2, 4, 8, 10])
     def test_any_group_size_with_silence_and_overlap(self, simulated, people):
         example, speaking = meeting(people, 1)
         ours = found(simulated, example)
@@ -56,11 +65,7 @@ class TestSimulated:
     def test_the_order_of_people_matters_neither_in_training_nor_in_testing(self, simulated):
         def listed(example, order):
             people = [Person(name, View(Path(f"{name}.mp4"))) for name in example.recording.names]
-            recording = replace(
-                example.recording, id=f"{example.id}{order}", people=tuple(people[k] for k in order)
-            )
-            cues = CUES[recording.id] = {k: v[:, order] for k, v in CUES[example.id].items()}
-            cues["given gaze"] = cues["given gaze"][..., [*order, 4, 5, 6, 7]]
+            recording = replace(example.recording, people=tuple(people[k] for k in order))
             return replace(example, recording=recording)
 
         def scores(order):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from visdiar import GAZE_OBJECTS, Floats, Recording
+from visdiar import Floats, Recording
 
 from ..features.activity import activity
 from ..features.lip_motion import lip_activity
@@ -14,7 +14,7 @@ from ..hung_ba.gaze_evidence import gaze_likelihoods, gaze_source
 from ..hung_ba.pose_models import PoseModels
 from ..inference.windows import around, frame_times, known_mean, middles, ratio
 from .descriptors import LONGEST_WAIT, RATE
-from .stacking import GAZE_CUES, Cues
+from .stacking import Cues
 
 SOUND_CUES = ("room microphone", "headsets")
 
@@ -42,13 +42,6 @@ def read_cues(recording: Recording, poses: PoseModels, lips: bool) -> Cues:
     if "headsets" in inputs:
         add("headsets", headset_cues(recording, frames))
     return cues
-
-
-def reordered(cues: Cues, order: list[int]) -> Cues:
-    """With the people in another order, both as those who look and as those who are looked at."""
-    moved = {name: signals.take(order, 1) for name, signals in cues.items()}
-    targets = [*order, *range(-len(GAZE_OBJECTS), 0)]
-    return {name: s.take(targets, 2) if name in GAZE_CUES else s for name, s in moved.items()}
 
 
 def _motion(recording: Recording, frames: Floats) -> Floats:

@@ -4,9 +4,11 @@ Each signal is averaged over several time scales and compared with the other peo
 belongs to a seat or a position in the list, so one classifier serves any number of people.
 """
 
+from functools import reduce
+
 import numpy as np
 
-from visdiar import Bools, Floats, kernel
+from visdiar import Bools, Floats, Ints, kernel
 
 from ..inference.windows import known_mean, ratio, window_means
 
@@ -25,13 +27,30 @@ LONGEST_WAIT = 120.0
 
 def over_time(signals: Floats) -> list[Floats]:
     """Blocks of columns (steps, people, signals) for `signals` of that shape."""
-    means = window_means(signals, [(round(a * RATE), round(b * RATE)) for a, b in SPANS])
-    blocks: list[Floats] = []
-    for span, mean in zip(SPANS, means, strict=True):
-        blocks.append(own := mean.astype(np.float32))
-        if span in COMPARED:
-            blocks.append(own - highest_other(own))
+    steps, blocks = (np.array(SPANS) * RATE).round().astype(int), []
+    means = _means(np.ascontiguousarray(signals, float).reshape(len(signals), -1), steps)
+    for span, mean in zip(SPANS, means.reshape(-1, *signals.shape), strict=True):
+        blocks += [mean, mean - highest_other(mean)] if span in COMPARED else [mean]
     return blocks
+
+
+@kernel(error_model="numpy")
+def _means(values: Floats, spans: Ints) -> Floats:
+    """`window_means` in single precision and a third of the time, of which training needs much."""
+    steps, columns = values.shape
+    total, count = np.zeros((steps + 1, columns)), np.zeros((steps + 1, columns), np.float32)
+    for t in range(steps):
+        for c in range(columns):
+            known = not np.isnan(values[t, c])
+            total[t + 1, c] = total[t, c] + (values[t, c] if known else 0.0)
+            count[t + 1, c] = count[t, c] + known
+    means = np.empty((len(spans), steps, columns), np.float32)
+    for i in range(len(spans)):
+        for t in range(steps):
+            a, b = max(t - spans[i, 0], 0), min(t + spans[i, 1] + 1, steps)
+            for c in range(columns):
+                means[i, t, c] = (total[b, c] - total[a, c]) / (count[b, c] - count[a, c])
+    return means
 
 
 def waits(events: Bools) -> list[Floats]:
@@ -74,24 +93,24 @@ def describe_gaze(looks: Floats) -> list[Floats]:
     at_people, (table, screen, board, unfocused) = looks[..., :n], np.moveaxis(looks[..., n:], 2, 0)
     change = np.diff(looks, axis=0, prepend=looks[:1])
     arriving, leaving = np.maximum(change, 0), np.maximum(-change, 0)
-    from_a_person = leaving[..., :n].sum(axis=2, keepdims=True)
+    from_a_person = _sum(leaving[..., :n])[..., None]
     lately, habit = window_means(at_people, [(round(s * RATE),) * 2 for s in (1, 120)])
     watched_by_others = (np.nansum(lately, axis=1, keepdims=True) - lately) / max(n - 2, 1)
 
-    received, given, shifts = _received(at_people), at_people.sum(axis=2), arriving.sum(axis=2)
+    received, given, shifts = _received(at_people), _sum(at_people), arriving.sum(axis=2)
     signals = [
         received,
         # A look counts for more from someone who seldom looks at people, or at this person.
-        _received(at_people / (0.1 + habit.sum(axis=2, keepdims=True))),
+        _received(at_people / (0.1 + _sum(habit)[..., None])),
         _received(at_people / np.sqrt(0.005 + known_mean(at_people))),
         _received(arriving[..., :n]),
         _received(arriving[..., :n] * from_a_person),
         _received(leaving[..., :n]),
         given,
-        (at_people * np.nan_to_num(at_people).swapaxes(1, 2)).sum(axis=2),  # Mutual gaze.
-        (at_people * watched_by_others).sum(axis=2),  # Looking where the others look.
+        _sum(at_people * np.nan_to_num(at_people).swapaxes(1, 2)),  # Mutual gaze.
+        _sum(at_people * watched_by_others),  # Looking where the others look.
         shifts,
-        (arriving[..., :n] * from_a_person).sum(axis=2),  # From one face to another.
+        _sum(arriving[..., :n] * from_a_person),  # From one face to another.
         table,
         screen + board,
         unfocused,
@@ -122,14 +141,20 @@ def describe_habits(looks: Floats, guess: Floats) -> list[Floats]:
     ordinary = RATE * _share(seen.sum(axis=0) + 1, axis=1)
     odds = np.log(_share(speaking + ordinary, axis=2) / _share(silent + ordinary, axis=2))
     by_looker = np.einsum("tjf,kjf->tjk", looks, odds, optimize=True)
-    attending = (looks[..., :n] * guess[:, None]).sum(axis=2)
+    attending = _sum(looks[..., :n] * guess[:, None])
     own = by_looker.diagonal(axis1=1, axis2=2)
     return over_time(np.stack([_received(by_looker), own, attending], axis=2))
 
 
 def _received(given: Floats) -> Floats:
     """From what each person gives each (steps, people, people) to the mean that each one gets."""
-    return known_mean(np.where(np.eye(given.shape[1], dtype=bool), np.nan, given), axis=1)[:, 0]
+    known = ~np.isnan(given) & ~np.eye(given.shape[1], dtype=bool)
+    return ratio(_sum(np.where(known, given, 0), 1), _sum(known.astype(float), 1), empty=np.nan)
+
+
+def _sum(values: Floats, axis: int = 2) -> Floats:
+    """Over people. NumPy's own sum is several times slower on so short an axis."""
+    return np.asarray(reduce(np.add, np.moveaxis(values, axis, 0)))
 
 
 def _share(values: Floats, axis: int = 1) -> Floats:

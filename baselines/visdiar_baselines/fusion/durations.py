@@ -74,6 +74,7 @@ def _messages(likelihoods: Floats, chances: Floats, before: Ints, after: Ints) -
         for state in range(len(belief)):
             belief[state] = messages[t - 1, state] * likelihoods[t - 1, state]
             total += belief[state]
+        scale, message = 1 / total, messages[t]
         for k in range(len(chances)):
-            messages[t, np.uint32(after[k])] += belief[np.uint32(before[k])] / total * chances[k]
+            message[np.uint32(after[k])] += belief[np.uint32(before[k])] * scale * chances[k]
     return messages

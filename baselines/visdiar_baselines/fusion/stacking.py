@@ -184,7 +184,8 @@ class _Scale:
         self.gain = ratio(np.ones_like(spread), spread * (spread > 1e-6)).astype(np.float32)
 
     def __call__(self, columns: Floats) -> Floats:
-        scaled = (columns - self.mean) * self.gain
+        scaled = columns - self.mean
+        scaled *= self.gain
         scaled[np.isnan(scaled)] = 0
         return scaled.clip(-5, 5, out=scaled)
 

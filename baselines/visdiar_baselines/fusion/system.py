@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -15,10 +15,8 @@ from visdiar import (
     Feature,
     Floats,
     Input,
+    Person,
     Recording,
-    Scores,
-    System,
-    Turns,
     Unsupported,
     View,
 )
@@ -28,10 +26,11 @@ from ..features.face.yunet import face_model, face_model_download
 from ..features.lip_motion import lip_features
 from ..features.mhi import energy_features
 from ..features.slides import slide_features
+from ..graded import GradedSystem, Inference
 from ..hung_ba.gaze_evidence import learn_poses
 from ..inference.windows import middles
 from ..naming import listed
-from .cues import SOUND_CUES, read_cues, reordered
+from .cues import SOUND_CUES, read_cues
 from .descriptors import RATE
 from .stacking import PARTS, Cues, Lesson, Stack
 
@@ -39,13 +38,7 @@ MOST_HOURS = 10
 """Of a larger training set, the middle of each recording is used, up to this much in all."""
 
 
-class _Verdict(NamedTuple):
-    recording: Recording
-    scores: Scores
-    cues: list[str]
-
-
-class Fusion(System):
+class Fusion(GradedSystem):
     """A learnt combination of lips, motion, gaze and slides, with a model of turn-taking."""
 
     inputs = ()
@@ -79,7 +72,6 @@ class Fusion(System):
             yield from lip_features(recording)
 
     def fit(self, examples: Sequence[Example]) -> None:
-        self._last: _Verdict | None = None
         self.poses = learn_poses(examples)
         self.learn(self._lessons(examples))
 
@@ -93,43 +85,25 @@ class Fusion(System):
     def learnt_cues(self) -> Iterable[str]:
         return self.seeing.cues
 
-    def predict(self, recording: Recording) -> Turns:
-        scores = self.confidence(recording)
-        return Turns.from_mask(recording.edges(RATE), scores.values > 0.5, scores.people)
-
-    def confidence(self, recording: Recording) -> Scores:
-        return self._verdict(recording).scores
-
-    def evidence(self, recording: Recording) -> str:
-        return listed(self._verdict(recording).cues)
-
-    def _verdict(self, recording: Recording) -> _Verdict:
-        """The last one is kept, since turns, scores and evidence are asked for one by one."""
-        if self._last is None or self._last.recording is not recording:
-            cues, order = self._cues(recording)
-            values = self.judge(cues)[:, np.argsort(order)]
-            scores = Scores(recording.edges(RATE)[:-1], values, recording.names)
-            used = [c for c in self.learnt_cues() if np.isfinite(cues.get(c, np.nan)).any()]
-            self._last = _Verdict(recording, scores, used)
-        return self._last
+    def infer(self, recording: Recording) -> Inference:
+        cues = self._cues(recording)
+        speaking = self.judge(cues)
+        used = [c for c in self.learnt_cues() if np.isfinite(cues.get(c, np.nan)).any()]
+        return Inference(recording.edges(RATE), speaking > 0.5, speaking, listed(used))
 
     @property
     def _reads_lips(self) -> bool:
         return self.lips and face_model_download().path.exists()
 
-    def _cues(self, recording: Recording) -> tuple[Cues, list[int]]:
-        """With people in the order of their cameras, which the draws of training depend on."""
-        views = [person.video or person.side for person in recording.people]
-        cameras = [(view.path.parts, view.box or ()) if view else () for view in views]
-        order = sorted(range(len(cameras)), key=cameras.__getitem__)
-        return reordered(read_cues(recording, self.poses, self._reads_lips), order), order
+    def _cues(self, recording: Recording) -> Cues:
+        return read_cues(recording, self.poses, self._reads_lips)
 
     def _lessons(self, examples: Sequence[Example]) -> list[Lesson]:
         groups = sorted({each.group for each in examples})
         seconds = sum(each.recording.end - each.recording.start for each in examples)
         lessons = []
         for example in examples:
-            recording = example.recording
+            recording = _by_camera(example.recording)
             times = middles(recording.edges(RATE))
             scored = example.is_scored(times)
             kept = _middle(scored, MOST_HOURS * 3600 / seconds)
@@ -140,9 +114,8 @@ class Fusion(System):
                 part = np.full(len(times), groups.index(example.group) % PARTS)
             else:  # Too few groups to validate on strangers, so it is done on other stretches.
                 part = (scored.cumsum() - scored) * PARTS // (scored.sum() + 1)
-            cues, order = self._cues(recording)
-            cues = {name: signals[kept].copy() for name, signals in cues.items()}
-            speaking = example.reference.mask(times, recording.names)[:, order]
+            cues = {name: signals[kept].copy() for name, signals in self._cues(recording).items()}
+            speaking = example.reference.mask(times, recording.names)
             lessons.append(Lesson(cues, speaking, scored, part))
         return lessons
 
@@ -173,6 +146,16 @@ class FusionAv(Fusion):
 
     def learnt_cues(self) -> Iterable[str]:
         return self.hearing.cues
+
+
+def _by_camera(recording: Recording) -> Recording:
+    """With people in the order of their cameras, since the draws of training go by that order."""
+
+    def camera(person: Person) -> tuple[object, ...]:
+        view = person.video or person.side
+        return (view.path.parts, view.box or ()) if view else ()
+
+    return replace(recording, people=tuple(sorted(recording.people, key=camera)))
 
 
 def _without_sound(cues: Cues) -> Cues:

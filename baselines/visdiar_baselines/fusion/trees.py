@@ -32,11 +32,9 @@ class Trees:
         """A node's threshold, or a leaf's log odds."""
 
     def fit(self, rows: Floats, labels: Bools) -> Self:
-        edges = [_bin_edges(column) for column in rows.T]
-        bins = [
-            each.searchsorted(c).astype(np.uint8) for each, c in zip(edges, rows.T, strict=True)
-        ]
-        binned = np.stack(bins, axis=1)
+        edges = np.array([_bin_edges(column) for column in rows.T])
+        binned = _binned(rows, edges)
+        bins = binned.T.copy()
         seed = np.random.RandomState(self.seed).randint(2**32 - 1, size=2, dtype="u8")[1]
         draws, taken = np.random.default_rng(seed), math.ceil(COLUMN_SHARE * len(edges))
         self.start = math.log(labels.mean() / (1 - labels.mean()))
@@ -57,8 +55,8 @@ class Trees:
                     break
                 _, node, column, bin = heapq.heappop(splits)
                 self.left[tree, node], self.column[tree, node] = len(members), column
-                self.value[tree, node] = edges[column][bin]
-                below = bins[column][members[node]] <= bin
+                self.value[tree, node] = edges[column, bin]
+                below = bins[column].take(members[node]) <= bin
                 members += [members[node][below], members[node][~below]]
             for leaf in np.flatnonzero(self.left[tree, : len(members)] == 0):
                 total = slopes[members[leaf]].sum(dtype=complex)
@@ -75,9 +73,21 @@ def _bin_edges(column: Floats) -> Floats:
     """Between its values if they are few, else at its quantiles. A bin includes its upper edge."""
     ordered = np.sort(column).astype(float)
     if len(values := ordered[np.r_[True, np.diff(ordered) > 0]]) <= BINS:
-        return middles(values)
+        return np.pad(middles(values), (0, BINS - len(values)), constant_values=np.inf)
     ranks = len(ordered) * np.arange(1, BINS)
     return np.asarray((ordered[(ranks - 1) // BINS] + ordered[ranks // BINS]) / 2)
+
+
+@kernel()
+def _binned(rows: Floats, edges: Floats) -> Pixels:
+    binned = np.empty(rows.shape, np.uint8)
+    for i, row in enumerate(rows):
+        for column, value in enumerate(row):
+            below = 0
+            for b in range(BINS - 1):  # Unlike a binary search, this has no branch to mispredict.
+                below += edges[column, b] < value
+            binned[i, column] = below
+    return binned
 
 
 @kernel()
