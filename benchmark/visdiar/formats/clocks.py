@@ -26,7 +26,9 @@ def require_one_clock(
         end = stated.max(initial=0)
         if _inflated(output, reference, end):
             raise _refusal(id, reference, output, f"The output {_IN_OTHER_UNITS}")
-        if _boundaries(output) > 2 and _whole(reference) and _inflated(reference, output, end):
+        # An output that gives up after its first seconds is not what the reference has grown from.
+        full = output.ends.max() >= 5 and 3 * len(output) > len(reference) and len(output) > 1
+        if full and _whole(reference) and _inflated(reference, output, end):
             raise _refusal(id, reference, output, f"The reference {_IN_OTHER_UNITS}")
         if _apart(reference, output) and not any(output.crop(*region) for region in stated):
             apart.append(id)
@@ -51,11 +53,10 @@ def _inflated(turns: Turns, other: Turns, known_end: float) -> bool:
 
     Turns that go on for too long do not qualify, nor does one that simply runs to a huge time.
     """
-    times = turns.ends.max() / max(other.ends.max(), known_end)
-    if times < (_SLOWEST if _whole(turns) else 200) or _boundaries(turns) < 3:
+    if turns.ends.max() < _SLOWEST * max(other.ends.max(), known_end) or _boundaries(turns) < 3:
         return False
-    lengths = [np.median(each.ends - each.starts) for each in (turns, other)]
-    return bool(lengths[0] >= 10 and lengths[0] > 5 * lengths[1])
+    length, usual = (np.median(each.ends - each.starts) for each in (turns, other))
+    return bool(length >= 10 and length > (5 if _whole(turns) else _SLOWEST) * usual)
 
 
 def _apart(reference: Turns, output: Turns) -> bool:

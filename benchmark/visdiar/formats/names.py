@@ -14,8 +14,8 @@ _ROLES = re.compile(
 )
 _ACTIVE = "speech|speak(ing)?|talk(ing)?|sign(ing)?|sound(ing)?|voiced?|active"
 _PAUSE = re.compile(rf"sil|silent|silence|pause|inactive|(not|non|no)[ _-]?({_ACTIVE})|[#_-]")
-_NO = re.compile(rf"{_PAUSE.pattern}|0(\.0+)?|false|no|off|listening")
-_ANSWER = re.compile(rf"{_NO.pattern}|{_ACTIVE}|1(\.0+)?|true|yes|on")
+_NO = re.compile(rf"{_PAUSE.pattern}|0(\.0+)?|false|no?|off|listening")
+_ANSWER = re.compile(rf"{_NO.pattern}|{_ACTIVE}|1(\.0+)?|true|y(es)?|on")
 
 
 def composed(text: str) -> str:
@@ -52,8 +52,9 @@ def respelling(found: Iterable[str], known: Iterable[str]) -> dict[str, str]:
 
 
 def is_pause(label: str) -> bool:
-    """Whether it says that nobody is active, as "silent" and "<sil>" do."""
-    return bool(_PAUSE.fullmatch(folded(label).strip("<>[](){}* ")))
+    """Whether it says that nobody is active, as "silent" and "<sil>" do. Sil is a name."""
+    text = label.strip("<>[](){}* ")
+    return text == "sp" or (text != "Sil" and bool(_PAUSE.fullmatch(folded(text))))
 
 
 def negatives(answers: Iterable[str]) -> set[str]:

@@ -17,8 +17,8 @@ from .turn_files import OTHERWISE, SUFFIXES, TABLES
 
 _TIME = ("time", "timestamp", "t", "seconds", "frame time", "frame timestamp")
 _NOBODY = re.compile(
-    r"(unnamed|level)( \d+)*|index|idx|row|step|(video )?frames?( \w+)?|(fps|rate)( \w+)?|"
-    r"samples?( \w+)?|time(stamp)?( \w+)?|t|seconds|pts|start|end|duration|width|height|"
+    r"(unnamed|level)( \d+)*|index|idx|row|step|(\w+ )?frames?( \w+)?|(fps|rate)( \w+)?|"
+    r"samples?( \w+)?|time(stamp)?( \w+)*|seconds|pts|start|end|duration|width|height|"
     r"threshold|notes?|comments?|remarks"
 )
 """Headings of columns that are no person's."""
@@ -89,7 +89,7 @@ def _table(path: Path) -> dict[str, Scores]:
         scored = [
             i
             for i, text in enumerate(sheet.header)
-            if text and i not in taken and not _NOBODY.fullmatch(heading(text)[0])
+            if text and i not in taken and not _NOBODY.fullmatch(" ".join(heading(text)).strip())
         ]
     mark = sheet.decimal_mark([columns["time"], *scored])
     times = np.array(sheet.seconds(columns["time"], mark), float)

@@ -80,7 +80,7 @@ def active_rows(sheet: Sheet, used: Collection[int], windows: Sequence[object]) 
             problem = f"{values[row]!r} under {sheet.header[column]!r} is neither yes nor no."
             raise sheet.error(row, f"{problem} Write 1 or 0, or keep only the rows of turns.")
         elif answers or _STATE.fullmatch(words):
-            quiet = [value for value in set(values) if len(value) > 1 and is_pause(value)]
+            quiet = [value for value in set(values) if len(value) > 2 and is_pause(value)]
             kept &= np.isin(values, quiet, invert=True)
         graded = shared and (answers or 0 <= number(values[0]) <= 1)
         if graded and len({*zip(windows, values, strict=True)}) > len(rows):

@@ -18,7 +18,7 @@ from .rows import Contents, joined
 from .rttm import is_rttm, read_rttm, write_rttm
 from .spreadsheet import find_sheet, no_header
 from .text import Paths, find_files, read_text
-from .tiered.guess import tier_contents
+from .tiered.contents import tier_contents
 from .tiered.tiers import TierMap
 from .turn_columns import is_turn_header
 from .turn_table import read_turn_table, write_turn_table

@@ -13,7 +13,7 @@ from ..turns import Turns
 from .names import is_pause
 from .rows import Contents, by_recording
 from .spreadsheet import Sheet, csv_text, heading
-from .tiered.guess import tier_contents
+from .tiered.contents import tier_contents
 from .tiered.tiers import Tier, TierMap
 from .turn_columns import active_rows, require_one_recording, turn_columns
 
@@ -26,7 +26,11 @@ def read_turn_table(sheet: Sheet, tiers: TierMap | None = None) -> Contents:
     names, listed = sheet.texts(columns["person"]), _ids(sheet, columns)
     ids = [sheet.path.stem] * len(names) if listed is None else listed
     kept = active_rows(sheet, used, list(zip(ids, starts.tolist(), ends.tolist(), strict=True)))
-    nobody = [name for name in set(names) if is_pause(name) or name.lower() in ("total", "totals")]
+    nobody = [
+        name
+        for name in set(names)
+        if (len(name) > 2 and is_pause(name)) or name.lower() in ("total", "totals")
+    ]
     kept &= np.isin(names, nobody, invert=True)
     rows = np.flatnonzero(kept).tolist()
     if listed is None:

@@ -57,7 +57,8 @@ def test_a_persons_hands_and_layers_are_not_more_people(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("active", "quiet"), [("sounding", "silent"), ("no", "<sil>"), ("1", "0"), ("x", "Non-speech")]
+    ("active", "quiet"),
+    [("sounding", "silent"), ("no", "<sil>"), ("1", "0"), ("a", "sp"), ("x", "Non-speech")],
 )
 def test_intervals_that_mark_pauses_are_no_turns(tmp_path, active, quiet):
     grid = pympi.TextGrid(xmax=12)

@@ -92,6 +92,7 @@ def moved(scale=1, shift=0):
     [
         (TALK, moved(1000), "output seems to be in milliseconds or frames"),
         (TALK, moved(25), "output seems to be in milliseconds or frames"),
+        (TALK, moved(29.97), "output seems to be in milliseconds or frames"),
         (moved(25), TALK, "reference seems to be in milliseconds or frames"),
         (moved(shift=20), TALK, "another clock"),
         (TALK, moved(shift=36000)[:2], "another clock"),
@@ -116,6 +117,12 @@ def test_other_units_and_clocks_are_refused(files, score, reference, output, cau
 def test_a_bad_output_is_still_scored(files, score, output):
     write_turns("a.rttm", {"a": Turns(TALK)}), write_turns("b.rttm", {"a": Turns(output)})
     assert score("a.rttm", "b.rttm")["total"]["der"] > 50
+
+
+def test_an_output_that_gives_up_at_once_does_not_put_the_reference_in_doubt(files, score):
+    write_turns("a.rttm", {"a": Turns([(0, 30, "A"), (30, 60, "B"), (60, 90, "A")])})
+    write_turns("b.rttm", {"a": Turns([(0, 1, "x"), (1, 2, "y"), (2, 3, "x")])})
+    assert score("a.rttm", "b.rttm")["total"]["miss"] == pytest.approx(100 * 87 / 90)
 
 
 def test_a_partly_annotated_file_is_scored_only_where_a_uem_says(files, score):

@@ -111,17 +111,12 @@ def _session(
         remarks.append(f"Left out: {error}")
         return None
     cast = guess_cast(tiers)
-    people = dict(cast.people)
-    unclear = [tier.name for tier in cast.unclear]
     if cameras := [each for each in paired if _DGS_CAMERA.fullmatch(each.stem)]:
-        # Its file may link one camera only. The moderator has none, and is not one of the pair.
-        paired = list(dict.fromkeys([*paired, *takes[_take(cameras[0])]]))
-        if {"A", "B"} <= people.keys():
-            others = [tier for name in people.keys() - {"A", "B"} for tier in people.pop(name)]
-            unclear += [tier.name for tier in others if tier.spans]
-    if unclear:
-        remarks.append(f"Left out of {file.name}, though they may be people: {some(unclear, 20)}.")
-    return _seated(Session(file.stem, file, paired, tiers, people, cast.signed, cast.glossed))
+        paired = list(dict.fromkeys([*paired, *takes[_take(cameras[0])]]))  # It may link only one.
+    if cast.unclear:
+        names = some((tier.name for tier in cast.unclear), 20)
+        remarks.append(f"Left out of {file.name}, though they may be people: {names}.")
+    return _seated(Session(file.stem, file, paired, tiers, cast.people, cast.signed, cast.glossed))
 
 
 def _seated(session: Session) -> Session:

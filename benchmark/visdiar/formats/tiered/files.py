@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ...recording import Modality
 from ...turns import Turns
+from .contents import tier_contents
 from .elan import elan_tiers
-from .guess import guess_cast, tier_contents
+from .guess import guess_cast
 from .textgrid import textgrid_tiers
 from .tiers import Tier, TierMap, by_label, turns_of
 

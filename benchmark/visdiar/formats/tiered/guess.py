@@ -1,19 +1,15 @@
 """Which tiers of a file hold whose turns, going by their names and their times."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 
-from ...errors import InputError, some
 from ...regions import union, without
-from ...turns import Turns
 from ..names import folded
-from .tier_names import REMARKS, Kind, TierName, parse_name
-from .tiers import Tier, TierMap, turns_of
+from .tier_names import Kind, TierName, parse_name
+from .tiers import Tier
 
 
 @dataclass(frozen=True)
@@ -58,23 +54,12 @@ def guess_cast(tiers: Sequence[Tier]) -> Cast:
     owners = _owners(tiers)
     annotated = [each for each in owners if _spans(each.of())] or owners
     annotated = [each for each in annotated if not _is_layer(each, annotated)]
-    # Where a file names its tiers as in "Gloss S1", a bare name is no person's; and vice versa.
-    styled = [each for each in annotated if not each.of("bare")]
-    if not any(each.words or each.of("signs") for each in styled) and styled != annotated:
-        people = _plain([each for each in annotated if each.of("bare")])
-        empty = [each for each in owners if each.of("bare") and _alike(each, people)]
-    else:
-        telling = {word for each in annotated if each.words for word in each.telling()}
-        people = [
-            each
-            for each in annotated
-            if each.telling() and (each.words or not telling or each.telling() & telling)
-        ]
-        telling = {word for each in people for word in each.telling()}
-        empty = [each for each in owners if each.words and each.telling() & telling]
-    people = [
-        each for each in owners if each in people or (each in empty and not _spans(each.of()))
-    ]
+    people, possible = _people(annotated, owners)
+    partners = {each for each in possible if not _spans(each.of())}
+    people = [each for each in owners if each in {*people, *partners}]
+    # The DGS Corpus has tiers for a moderator, who has no camera and is not one of the pair.
+    if {("A",), ("B",)} <= {each.words for each in people if each.of("signs")}:
+        people = [each for each in people if each.words != ("Mod",)]
 
     names = [
         each.of("bare")[0].name if each.of("bare") else " ".join(each.words) for each in people
@@ -95,43 +80,6 @@ def guess_cast(tiers: Sequence[Tier]) -> Cast:
     )
 
 
-def tier_contents(
-    tiers: Sequence[Tier], chosen: TierMap | None, path: Path
-) -> tuple[Turns, list[str]]:
-    """The turns on the chosen tiers; or else on the people's, with a note on those left out."""
-    if chosen is not None:
-        return turns_of(tiers, chosen, path), []
-    top = [tier for tier in tiers if tier.parent is None and tier.spans]
-    chosen = _people_tiers(tiers, top, path)
-    taken = [name for names in chosen.values() for name in names]
-    left = [tier.name for tier in top if tier.name not in taken]
-    note = f"Read from {path.name}: the tiers {some(taken, 20)}, and not {some(left, 20)}."
-    return turns_of(tiers, chosen, path), [note] * bool(left)
-
-
-def _people_tiers(tiers: Sequence[Tier], top: Sequence[Tier], path: Path) -> TierMap:
-    """Refuses a file that leaves a doubt. A tier that repeats its name, as ours do, leaves none."""
-    if len(top) < 2 or all(
-        set(tier.texts) == {tier.name} and not re.fullmatch(REMARKS, tier.name, re.IGNORECASE)
-        for tier in top
-    ):
-        return {tier.name: [tier.name] for tier in top}
-    cast = guess_cast(tiers)
-    chosen = {
-        own[0].name if len(own) == 1 else name: [tier.name for tier in own]
-        for name, own in cast.people.items()
-        if _spans(own)
-    }
-    if cast.unclear or not chosen:
-        example = ",".join("+".join(each) for each in chosen.values()) or top[0].name
-        raise InputError(
-            f"{path} has tiers that may or may not be people: "
-            f"{some((tier.name for tier in cast.unclear or top), 20)}. Name the people's tiers, as "
-            f'in `bench score --tiers "{example}"`, or with `tiers` in dataset.toml.'
-        )
-    return chosen
-
-
 def _owners(tiers: Sequence[Tier]) -> list[_Owner]:
     hands = any(folded(tier.name) == "both" for tier in tiers)
     hands &= {"left", "right"} <= {folded(tier.name) for tier in tiers}
@@ -146,6 +94,23 @@ def _owners(tiers: Sequence[Tier]) -> list[_Owner]:
             owner = owners.setdefault(folded(" ".join(name.owner)), _Owner(name.owner))
             owner.named.append((tier, name))
     return list(owners.values())
+
+
+def _people(
+    annotated: Sequence[_Owner], owners: Sequence[_Owner]
+) -> tuple[list[_Owner], list[_Owner]]:
+    """The annotated owners who are people, and all owners whose tiers are named as theirs are.
+
+    Where a file names its tiers as in "Gloss S1", a bare name is no person's; and vice versa.
+    """
+    bare = [each for each in annotated if each.of("bare")]
+    if bare and not any(each.words or each.of("signs") for each in annotated if each not in bare):
+        people = _plain(bare)
+        return people, [each for each in owners if each.of("bare") and _alike(each, people)]
+    named = {word for each in annotated if each.words for word in each.telling()}
+    people = [each for each in annotated if each.telling() & (named or each.telling())]
+    telling = {word for each in people for word in each.telling()}
+    return people, [each for each in owners if each.words and each.telling() & telling]
 
 
 def _is_layer(owner: _Owner, everyone: Sequence[_Owner]) -> bool:
