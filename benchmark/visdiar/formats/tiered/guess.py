@@ -55,7 +55,11 @@ def guess_cast(tiers: Sequence[Tier]) -> Cast:
     annotated = [each for each in owners if _spans(each.of())] or owners
     annotated = [each for each in annotated if not _is_layer(each, annotated)]
     people, possible = _people(annotated, owners)
-    partners = {each for each in possible if not _spans(each.of())}
+    partners = [
+        each
+        for each in possible
+        if not _spans(each.of()) and not any(_extends(each, other) for other in possible)
+    ]
     people = [each for each in owners if each in {*people, *partners}]
     # The DGS Corpus has tiers for a moderator, who has no camera and is not one of the pair.
     if {("A",), ("B",)} <= {each.words for each in people if each.of("signs")}:
@@ -106,7 +110,8 @@ def _people(
     bare = [each for each in annotated if each.of("bare")]
     if bare and not any(each.words or each.of("signs") for each in annotated if each not in bare):
         people = _plain(bare)
-        return people, [each for each in owners if each.of("bare") and _alike(each, people)]
+        styles = set(map(_style, people))
+        return people, [each for each in owners if each.of("bare") and _style(each) in styles]
     named = {word for each in annotated if each.words for word in each.telling()}
     people = [each for each in annotated if each.telling() & (named or each.telling())]
     telling = {word for each in people for word in each.telling()}
@@ -120,7 +125,7 @@ def _is_layer(owner: _Owner, everyone: Sequence[_Owner]) -> bool:
         if other is owner or not other.telling():
             continue
         if not owner.telling():
-            if other.words and {*other.words} < {*owner.words}:
+            if _extends(owner, other):
                 return True
         elif own == owner.of("translation") and _spans(own) and _share(own, other.of()) > 0.9:
             first = place < everyone.index(owner) or other.of() != other.of("translation")
@@ -148,12 +153,7 @@ def _plain(owners: Sequence[_Owner]) -> list[_Owner]:
 
 def _extends(owner: _Owner, other: _Owner) -> bool:
     """As "Ana (nods)" does "Ana"."""
-    return {*other.words} < {*owner.words}
-
-
-def _alike(owner: _Owner, people: Sequence[_Owner]) -> bool:
-    same = any(_style(owner) == _style(each) for each in people)
-    return same and not any(_extends(owner, each) for each in people)
+    return bool(other.words) and {*other.words} < {*owner.words}
 
 
 def _style(owner: _Owner) -> tuple[str, bool]:
