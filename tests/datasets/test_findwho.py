@@ -6,8 +6,11 @@ import pytest
 from scipy.io import loadmat
 
 import visdiar
+from corpus_server import serving
 from visdiar import Microphone, MissingData, View
-from visdiar.running.preflight import ready
+from visdiar.fetching import fetch
+from visdiar.running import ready
+from visdiar.scoring import protocol_signature
 
 
 @pytest.fixture(scope="module")
@@ -56,3 +59,17 @@ def test_each_frame_and_its_sound_meet_their_label(small, real_data, id):
     ours = visdiar.samples(recording.audio, 5, 6)
     theirs = visdiar.samples(Microphone(original), 4.9 + late, 6.1 + late)
     assert abs(np.correlate(theirs, ours).argmax() - 1600) <= 16  # One millisecond.
+
+
+def test_fetch_gets_the_labels_and_the_original_clips(small, real_data, tmp_path):
+    with serving(real_data) as server:
+        fetched = fetch("findwho/small", data=[tmp_path], mirror=server.url)
+    assert len(fetched) == 21 and round(sum(file.stat().st_size for file in fetched) / 1e6) == 31
+    protocol = visdiar.load_protocol("findwho/small", [tmp_path])
+    assert protocol_signature(protocol) == protocol_signature(small)
+
+    clip = tmp_path / "findwho/Our_database/raw_videos/071.mp4"
+    clip.write_bytes(clip.read_bytes()[:500_000])
+    protocol = visdiar.load_protocol("findwho/small", [tmp_path])
+    with pytest.raises(MissingData, match=r"071\.mp4 cannot be read"):
+        ready(protocol, [protocol.tests[-1].recording], jobs=1)

@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Bools, Regions
 from ..settings import Settings
 from ..turns import PRECISION, Turns
-from .sweep import Sweep, assignment, running_sum
+from .mapping import assignment
+from .sweep import Sweep, running_sum
 from .tally import Detection, Errors, PersonTally, Tally
 
 FRAME = 0.01

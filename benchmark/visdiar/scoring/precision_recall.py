@@ -17,8 +17,8 @@ from ..scores import Scores
 from ..settings import Settings
 from ..turns import PRECISION, Turns
 from .coverage import covered_values
+from .mapping import assignment
 from .score_rows import score_rows
-from .sweep import assignment
 from .tally import Retrieval, percent
 
 Curve: TypeAlias = tuple[tuple[float, float], ...]

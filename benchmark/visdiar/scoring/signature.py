@@ -86,6 +86,9 @@ def _files(recording: Recording) -> list[Path]:
 
 def _layout(recording: Recording, names: Mapping[Path, str]) -> object:
     """Where each input is, for the recording and for each of its people."""
+    # Whether a video has sound of its own is known only where the file is at hand.
+    if recording.audio in [Microphone(each.path) for each in recording.cameras]:
+        recording = replace(recording, audio=None)
     own, *others = _files(recording) or [Path()]
     # Copies of a corpus may add to the name of a session's only file.
     if not others and names.get(own, "").startswith(id := _folded(recording.id)):

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..regions import ALL_TIME, union, within
 from ..settings import Settings
 from ..turns import PRECISION, Turns
+from .mapping import assignment
 
 MOST_PAIRS = 50_000_000
 """Of overlapping turns, and of people with labels, in one recording."""
@@ -132,20 +133,6 @@ class Sweep:
 
     def _has_speech(self) -> bool:
         return bool((self.evaluated & (self.speaking > 0) & (self.seconds > PRECISION)).any())
-
-
-def assignment(gains: Floats) -> dict[int, int]:
-    """Each row's column under the one-to-one mapping that gains most, without pairs that gain 0."""
-    if not gains.size:
-        return {}
-    # Where no two rows favour the same column, that is the optimum, and scipy stays unloaded.
-    best = dict(enumerate(gains.argmax(axis=1).tolist()))
-    if len(set(best.values())) < len(best):
-        from scipy.optimize import linear_sum_assignment
-
-        rows, columns = linear_sum_assignment(gains, maximize=True)
-        best = dict(zip(rows.tolist(), columns.tolist(), strict=True))
-    return {i: j for i, j in best.items() if gains[i, j] > 0}
 
 
 def running_sum(values: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from random_turns import example
+from toy_corpus import write_camera
 from visdiar import (
     Fold,
     Person,
@@ -99,6 +100,15 @@ def test_signature_holds_who_is_where_but_not_the_folder(tmp_path, places):
 def test_signature_holds_the_places_in_a_shared_picture(tmp_path):
     shared = 2 * ['video = "a.mp4"']
     assert manifest(tmp_path / "a", *shared) != manifest(tmp_path / "b", *shared, order=-1)
+
+
+def test_signature_of_a_silent_video_needs_no_media(tmp_path):
+    (tmp_path / "r.rttm").write_text("SPEAKER r 1 0 2 <NA> <NA> Ann <NA> <NA>")
+    keys = 'name = "d"\n[[recording]]\nid = "r"\nreference = "r.rttm"\nvideo = "a.avi"'
+    (tmp_path / "dataset.toml").write_text(keys)
+    absent = protocol_signature(load_protocol(tmp_path))
+    write_camera(tmp_path / "a.avi", [True] * 5, 0)
+    assert protocol_signature(load_protocol(tmp_path)) == absent
 
 
 def test_many_groups_get_ten_folds_whatever_their_order():
