@@ -178,6 +178,12 @@ def test_given_tracks_by_time(read, tmp_path):
         tracks("1;A;1;2;9;9", "1;A;1;2;9;9")
 
 
+def test_tiers_are_chosen_in_an_open_recording_and_in_an_export_of_elan(read, tmp_path):
+    (tmp_path / "a.txt").write_text("x\t\t1.0\t2.0\thi\ny\t\t3.0\t4.0\thi\n")
+    (example,) = read(recording("a", VIDEO + 'tiers = ["y"]', "", "a.txt")).tests
+    assert example.reference == Turns([(3, 4, "y")])
+
+
 def test_short_media_is_declared(read):
     assert read("short_media = true", recording()).short_media
     assert not read(recording()).short_media

@@ -12,6 +12,7 @@ from ...errors import InputError, VisdiarError, unknown
 from ...turns import Turns
 from ..names import folded
 from ..rows import Contents
+from ..tiered.tiers import TierMap
 from ..turn_files import read_contents
 from .schema import MANIFEST, DatasetKeys
 
@@ -51,16 +52,19 @@ class Files(Folder):
         )
         self._contents = cache(self._read)
 
-    def _read(self, path: Path) -> tuple[Contents, bool]:
+    def _read(self, path: Path, tiers: TierMap | None = None) -> tuple[Contents, bool]:
         """With whether it holds an id that no recording has."""
-        contents = read_contents(path)
+        contents = read_contents(path, tiers)
+        if tiers and not contents.tiered:
+            raise InputError(f"`tiers` is given, but {path.name} is no ELAN or TextGrid file.")
         known = {self._ids[key] for key in map(folded, contents.turns) if key in self._ids}
         contents = replace(contents, anonymous=False).with_ids(known)
         return contents, not known.issuperset(contents.turns)
 
-    def turns(self, file: str, id: str) -> tuple[Turns, Regions]:
+    def turns(self, file: str, id: str, tiers: TierMap | None = None) -> tuple[Turns, Regions]:
         """One recording's turns, and its `NOSCORE` stretches."""
-        contents, strays = self._contents(self.file(file))
+        path = self.file(file)
+        contents, strays = self._read(path, tiers) if tiers else self._contents(path)
         found, own = contents.turns, self._uses[file] == 1
         if own and len(found) == 1 and strays:
             (id,) = found

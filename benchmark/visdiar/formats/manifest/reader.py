@@ -183,13 +183,12 @@ def _reference(
     """Its turns, and the stretches that the file itself leaves unscored."""
     if entry.tiers and entry.person:
         raise InputError("It lists its people, so give `tiers` to each of them.")
+    tiers = {each.name: each.tiers or [each.name] for each in entry.person}
+    tiers |= {name: [name] for name in entry.tiers or ()}
     if is_tiered(file):
-        tiers = {each.name: each.tiers or [each.name] for each in entry.person}
-        tiers |= {name: [name] for name in entry.tiers or ()}
         return read_tiered(files.file(file), tiers or None, recording.files()), NOWHERE
-    if entry.tiers or any(each.tiers for each in entry.person):
-        raise InputError(f"`tiers` is given, but {file} is no ELAN or TextGrid file.")
-    reference, unscored = files.turns(file, entry.id)
+    chosen = entry.tiers or any(each.tiers for each in entry.person)
+    reference, unscored = files.turns(file, entry.id, tiers if chosen else None)
     reference = with_names(reference, recording.names)
     strangers = [repr(name) for name in reference.people if name not in recording.names]
     if strangers and recording.people:
