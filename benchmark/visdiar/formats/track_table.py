@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -59,12 +60,27 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _frame_times(sheet: Sheet, numbers: Floats, view: View) -> Floats:
-    from ..media import frames
-
-    times: Floats = np.array([frame.time for frame in frames(View(view.path))])
+    times = _clock(view.path)
     sheet.refuse(
         ~np.isin(numbers, np.arange(len(times))),
         f"{view.path.name} has the frames 0 to {len(times) - 1}. Count frames from 0, "
         "or give a column of times.",
     )
     return times.take(numbers.astype(np.intp))
+
+
+def _clock(video: Path) -> Floats:
+    """The time of every frame. Some files stamp frames out of order, so the stamps are sorted."""
+    from ..media import frames
+    from ..media.container import opened, origin, packets, video_stream
+
+    decoded = (frame.time for frame in frames(View(video)))
+    first = next(decoded, 0.0)
+    with opened(video) as container:
+        stream, zero = video_stream(container), origin(container)
+        stamps = [each.pts for each in packets(container, stream) if each.size]
+        if not (stream and stream.time_base) or None in stamps or container.format.name == "avi":
+            return np.array([first, *decoded])
+        times: Floats = np.sort(np.array(stamps, float)) * float(stream.time_base) - zero
+    # Frames before the first key frame, or before an edit, are never decoded.
+    return times[times >= first - 1e-6]

@@ -4,6 +4,8 @@ import csv
 import math
 import shutil
 
+import av
+import numpy as np
 import pytest
 
 from visdiar import InputError, Microphone, Settings, Turns, View
@@ -153,17 +155,22 @@ def test_an_open_recording_offers_its_own_sound(read, tmp_path, real_data):
     assert read(recording()).tests[0].recording.inputs == {"video"}
 
 
-def test_given_tracks_count_decoded_frames(read, real_data):
-    video = real_data / "findwho/Our_database/raw_videos/035.mp4"
-    boxes = real_data / "findwho-boxes/035.csv"
+# The pictures of 035 start late, and those of 012 are stamped out of order.
+@pytest.mark.parametrize(("clip", "start"), [("035", 2.3), ("012", 0)])
+def test_given_tracks_count_decoded_frames(read, real_data, clip, start):
+    video = real_data / f"findwho/Our_database/raw_videos/{clip}.mp4"
+    boxes = real_data / f"findwho-boxes/{clip}.csv"
     (example,) = read(recording("a", f"video = '{video}'\ntracks = '{boxes}'", "")).tests
-    tracks = example.recording.tracks.read(example.recording)
-    rows = list(csv.reader(boxes.read_text().splitlines()))[1:]
     assert example.recording.told == "tracks"
-    assert sum(len(each.times) for each in tracks.values()) == len(rows)
-    frame, person, *box = rows[0]
-    assert frame == "0" and tracks[person].times[0] == pytest.approx(2.3, abs=0.1)
-    assert tracks[person].boxes[0].tolist() == list(map(float, box))
+    rows = list(csv.reader(boxes.read_text().splitlines()))[1:]
+    with av.open(video) as container:
+        rate = float(container.streams.video[0].guessed_rate)
+    tracks = example.recording.tracks.read(example.recording)
+    assert set(tracks) == {row[1] for row in rows}
+    for person, track in tracks.items():
+        own = np.array([[row[0], *row[2:]] for row in rows if row[1] == person], float)
+        np.testing.assert_allclose(track.times, start + own[:, 0] / rate, atol=0.05)
+        np.testing.assert_array_equal(track.boxes, own[:, 1:])
 
 
 def test_given_tracks_by_time(read, tmp_path):
