@@ -102,6 +102,7 @@ def reference_data(protocol: Protocol, ids: Sequence[str]) -> list[Data]:
             {
                 "start": start,
                 "end": max(end, _media_end(example)),
+                "pictures": [", ".join(each.people) for each in example.recording.views()],
                 "scored": {"times": _packed(errors.scored)},
                 "lanes": [_lane(name, _regions(reference, name)) for name in _people(example)],
             }

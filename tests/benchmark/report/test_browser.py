@@ -272,6 +272,7 @@ def test_video_has_names_seeks_and_can_be_left_behind_while_it_plays(visit, film
         page.wait_for_function("document.querySelector('video').seekable.end(0) > 0")
         video = page.locator("video")
         assert video.get_attribute("controls") is None
+        expect(page.locator("#pictures")).to_have_text(f"From left to right: {LONG[0]} | {LONG[1]}")
         # The reference ends at 6 s, and nothing says how long the recording is.
         assert view(page)[1] == pytest.approx(video.evaluate("(v) => v.duration"), abs=0.1)
         assert view(page)[1] == pytest.approx(12, abs=0.1)
@@ -293,6 +294,7 @@ def test_video_has_names_seeks_and_can_be_left_behind_while_it_plays(visit, film
 
 def test_a_large_corpus_loads_a_few_recordings_at_a_time(browser, tmp_path):
     references = {f"c{i:02}": Turns([(0, 10 + i, f"P{i}")]) for i in range(60)}
+    references["c58"] = Turns([(i / 4, (i + 1) / 4, f"face {i}") for i in range(400)])
     enter(tmp_path / "results", write_corpus(tmp_path / "corpus", references), "a")
     write_site(Store(tmp_path / "results"), tmp_path / "site")
     [path] = tmp_path.glob("site/*/timeline.html")
@@ -300,3 +302,6 @@ def test_a_large_corpus_loads_a_few_recordings_at_a_time(browser, tmp_path):
     with visiting(browser, path, address="#recording=57") as page:
         expect(page.locator("#readout")).to_contain_text("Reference: P57 · a: P57")
         assert page.locator("script[src]").count() == 2
+        page.locator("[name=recording]").select_option(label="c58")
+        expect(page.locator("#readout")).to_contain_text("face 0")
+        assert page.get_by_role("application").bounding_box()["height"] < 900

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from stored_results import cost, enter, site_text, write_corpus
-from visdiar import InputError, Store, load_protocol
+from visdiar import InputError, Store, Turns, load_protocol
 from visdiar.display.charts import line_chart
 from visdiar.display.rendering import write_page
 from visdiar.report import board_page, refresh_site, results_table, write_site
@@ -143,6 +143,17 @@ def test_the_front_page_leads_with_real_video_and_is_frank(protocol, results, bu
     assert [name for name, _ in cards] == ["talks", "c-heard", "b-drawn", "a-empty"]
     assert ["No better than chance" in card for _, card in cards] == [True, False, False, False]
     assert "Best system" not in cards[-1][1] and "<b>F</b> is the harmonic mean" in front
+
+
+def test_wrong_seating_is_said_on_the_board(protocol, results, build):
+    swap = {"Ana": "Ben", "Ben": "Ana"}
+    outputs = {
+        e.id: Turns([(a, b, swap[who]) for a, b, who in e.reference]) for e in protocol.tests
+    }
+    enter(results, protocol, "swapped", outputs=outputs)
+    files = build()
+    for pattern in "/index.html", "/swapped.*html", "leaderboard.csv", "leaderboard.tex":
+        assert "Ben is where Ana is listed" in one(files, pattern)
 
 
 def test_a_group_is_not_taken_for_the_recording_that_it_is_named_after(results, build, tmp_path):

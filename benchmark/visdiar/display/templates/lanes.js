@@ -1,7 +1,7 @@
 // Drawing a timeline. A lane is one person's sorted, disjoint stretches, each of one kind.
 const KINDS = ["correct", "miss", "false_alarm", "confusion", "soft", "rule"];
 const [CORRECT, MISS, FALSE_ALARM, CONFUSION, REFERENCE, UNSCORED] = KINDS.keys();
-const LANE = 20, HEADING = 28, LINE = 14, AXIS = 24, OVERVIEW = 30;
+const LANE = 20, HEADING = 28, LINE = 14, AXIS = 24, OVERVIEW = 30, MOST_LANES = 16;
 
 const numbers = (text) => new Float32Array(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
 
@@ -23,6 +23,7 @@ function firstAfter({ times, kinds }, time) {
 
 /** The kind of a lane's stretch at `time`, if there is one. */
 function kindAt(lane, time) {
+  time = Math.fround(time);
   const i = firstAfter(lane, time);
   return lane.times[2 * i] <= time ? lane.kinds[i] : undefined;
 }
@@ -130,6 +131,14 @@ function strip(lane, from, to, columns, colours) {
   return row;
 }
 
+/** Of a track with hundreds of faces, as in a film, only the first few that are active in view. */
+function inView(track, from, to) {
+  if (track.lanes.length <= MOST_LANES) return track;
+  const active = track.lanes.filter((lane) => lane.times[2 * firstAfter(lane, from)] < to);
+  const more = active.length > MOST_LANES ? ` (${MOST_LANES} of ${active.length} people; zoom in for the others)` : "";
+  return { name: track.name + more, lanes: active.slice(0, MOST_LANES) };
+}
+
 function drawLanes(canvas, { tracks, scored, from, to, cursor }) {
   const texts = [], tops = [];
   let height = AXIS;
@@ -137,6 +146,7 @@ function drawLanes(canvas, { tracks, scored, from, to, cursor }) {
     lines.forEach((line, i) => texts.push([line, height + least - LANE / 2 + i * LINE, ...style]));
     height += least + (lines.length - 1) * LINE;
   };
+  tracks = tracks.map((track) => inView(track, from, to));
   for (const track of tracks) {
     place(folded(canvas, track.name, canvas.clientWidth, 700), HEADING, "ink", 700);
     for (const lane of track.lanes) {

@@ -40,11 +40,13 @@ async function open() {
   stretch = -1;
   controls.stretch.value = "";
   controls.worst.disabled = !view.worst.length;
-  if (video) showFilm(film);
+  if (video) showFilm(recording.pictures, film);
   show(view.from);
 }
 
-function showFilm(film = "") {
+function showFilm(pictures, film = "") {
+  const named = film && pictures.some(Boolean);
+  document.getElementById("pictures").textContent = named ? `From left to right: ${pictures.join(" | ")}` : "";
   video.hidden = controls.play.hidden = !film;
   if (film === video.dataset.film) return;
   video.dataset.film = film;
@@ -201,12 +203,14 @@ for (const type of ["pointerdown", "pointermove"]) {
   });
 }
 
+// The view follows the cursor off its edge, unless the reader has taken it elsewhere.
+const keepUp = () => canSeek() && follow(view.start + video.currentTime, isInView() && !pointers.size);
 function playing() {
-  // The view follows the cursor off its edge, unless the reader has taken it elsewhere.
-  if (canSeek()) follow(view.start + video.currentTime, isInView() && !pointers.size);
+  keepUp();
   if (!video.paused) requestAnimationFrame(playing);
 }
 video?.addEventListener("play", playing);
+video?.addEventListener("seeked", keepUp);
 video?.addEventListener("click", actions.play);
 video?.addEventListener("loadedmetadata", () => allowSeeking().catch(complain));
 for (const type of ["play", "pause"]) {

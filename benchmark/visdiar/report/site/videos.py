@@ -8,7 +8,8 @@ from ... import inspection, running
 from ...digests import digest
 from ...errors import VisdiarError, some
 from ...locations import cache_folder
-from ...protocol import Example, Protocol
+from ...protocol import Protocol
+from ...recording import Recording
 
 
 def films_of(
@@ -17,9 +18,11 @@ def films_of(
     """A cached file for each test recording whose video is here, starting when it starts."""
     films, faults = {}, {}
     for i, example in enumerate(protocol.tests, 1):
-        progress(f"Video {i}/{len(protocol.tests)} of {protocol.name}: {example.id}")
         try:
-            films[example.id] = _film(protocol, example)
+            [recording] = running.ready(protocol, [example.recording.only({"video"})])
+            if recording.views():
+                progress(f"Video {i}/{len(protocol.tests)} of {protocol.name}: {example.id}")
+                films[example.id] = _film(recording, protocol.caveat)
         except (VisdiarError, OSError) as error:
             faults[example.id] = error
     if faults:
@@ -27,9 +30,8 @@ def films_of(
     return films
 
 
-def _film(protocol: Protocol, example: Example) -> Path:
-    [recording] = running.ready(protocol, [example.recording.only({"video"})])
-    path = cache_folder() / "films" / f"{digest(recording, protocol.caveat)}.mp4"
+def _film(recording: Recording, caveat: str) -> Path:
+    path = cache_folder() / "films" / f"{digest(recording, caveat)}.mp4"
     if not path.exists():
-        inspection.write_overlay(recording, path, math.inf, protocol.caveat, painter=None)
+        inspection.write_overlay(recording, path, math.inf, caveat, painter=None)
     return path
