@@ -82,5 +82,8 @@ def _clock(video: Path) -> Floats:
         if not (stream and stream.time_base) or None in stamps or container.format.name == "avi":
             return np.array([first, *decoded])
         times: Floats = np.sort(np.array(stamps, float)) * float(stream.time_base) - zero
-    # Frames before the first key frame, or before an edit, are never decoded.
-    return times[times >= first - 1e-6]
+    if times[0] < first - 1e-6:
+        # Frames before the first key frame, or before an edit, may never be decoded.
+        with opened(video) as container:
+            return times[-sum(1 for _ in container.decode(video_stream(container))) :]
+    return times

@@ -155,8 +155,8 @@ def test_an_open_recording_offers_its_own_sound(read, tmp_path, real_data):
     assert read(recording()).tests[0].recording.inputs == {"video"}
 
 
-# The pictures of 035 start late, and those of 012 are stamped out of order.
-@pytest.mark.parametrize(("clip", "start"), [("035", 2.3), ("012", 0)])
+# The pictures of 035 start late, and those of 012 and 025 are stamped out of order.
+@pytest.mark.parametrize(("clip", "start"), [("035", 2.3), ("012", 0), ("025", 1.8)])
 def test_given_tracks_count_decoded_frames(read, real_data, clip, start):
     video = real_data / f"findwho/Our_database/raw_videos/{clip}.mp4"
     boxes = real_data / f"findwho-boxes/{clip}.csv"

@@ -76,11 +76,10 @@ class Files(Folder):
 
 def has_sound(video: Path) -> bool | None:
     """None for a missing or broken file, which is reported when it is needed."""
-    from ...media.container import opened
+    from ... import media
 
     try:
-        with opened(video) as container:
-            return bool(container.streams.audio)
+        return media.has_sound(video)
     except VisdiarError:
         return None
 
