@@ -5,31 +5,21 @@ are those that collect the most evidence, less a cost for every start and stop. 
 is bounded, so a jolt or a cut cannot start a turn.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
+from typing import Annotated, ClassVar
 
 import numpy as np
+from pydantic import Field
 
-from visdiar import (
-    Download,
-    Example,
-    Feature,
-    Floats,
-    Recording,
-    Scores,
-    System,
-    Turns,
-    View,
-    kernel,
-)
+from visdiar import Download, Example, Feature, Floats, Modality, Recording, View, kernel
 
-from .features.face.yunet import face_model, face_model_download
+from .features.face.yunet import face_model_download
 from .features.lip_motion import STEP, lip_activity, lip_features
+from .graded import GradedSystem, Inference
 from .inference.odds import probability
 from .inference.windows import middles, window_mean
-from .parameters import require
 
 UNSEEN = -0.1
 """The evidence of a step without a face: a turn outlasts a brief loss, and a long one ends it."""
@@ -47,35 +37,31 @@ class _Rule:
     switch: float
 
 
-class Lips(System):
+class Lips(GradedSystem):
     """Lip motion with head motion removed; needs no training."""
 
     training = "optional"
+    suits: ClassVar[Mapping[Modality, int]] = {"speech": 40}
+    smallest_face = 20
+    disclosures = dict.fromkeys(
+        ("is1002b-two", "is1002b-four"), "Its parameters were chosen on this excerpt."
+    )
 
-    threshold: float = 0.5
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
     """The lip activity, from 0 to 1, above which a step speaks for speech."""
-    switch: float = 0.18
+    switch: Annotated[float, Field(ge=0, le=60)] = 0.18
     """The cost of starting or ending a turn, in seconds of the strongest evidence."""
-    overlap: float = 0.2
+    overlap: Annotated[float, Field(ge=0, le=1)] = 0.2
     """The evidence, from 0 to 1, that a person loses while another's lips are more active."""
 
     def __post_init__(self) -> None:
-        require(self, "threshold", 0, 1)
-        require(self, "switch", 0, 60)
-        require(self, "overlap", 0, 1)
         self.rule = _Rule(self.threshold, self.switch)
-
-    def weights(self) -> Iterable[Path]:
-        return [face_model()]
 
     def downloads(self) -> Iterable[Download]:
         return [face_model_download()]
 
     def features(self, recording: Recording) -> Iterable[tuple[View, Feature]]:
-        return lip_features(recording)
-
-    def evidence(self, recording: Recording) -> str:
-        return "no mouth seen" if np.isnan(self._activity(recording)).all() else ""
+        return lip_features(recording, online=self.latency is not None)
 
     def fit(self, examples: Sequence[Example]) -> None:
         """Move the threshold and the cost of a switch, as far as the errors saved justify it."""
@@ -83,8 +69,9 @@ class Lips(System):
         rules = [_Rule(self.threshold + more, self.switch * factor) for more, factor in moves]
         errors, speech = np.zeros(len(rules)), 0.0
         for example in examples:
-            recording = example.recording
-            activity, times = self._activity(recording), middles(recording.edges(1 / STEP))
+            if not (recording := example.recording).people:
+                continue
+            activity, times = self.activity(recording), middles(recording.edges(1 / STEP))
             usable = example.is_scored(times)[:, None] & ~np.isnan(activity)
             speaking = example.reference.mask(times, recording.names)[usable]
             speech += speaking.sum() * STEP
@@ -93,18 +80,16 @@ class Lips(System):
         distances = np.array([(more / THRESHOLDS[-1]) ** 2 + np.log2(f) ** 2 for more, f in moves])
         self.rule = rules[np.argmin(errors + distances * (DOUBT_SECONDS + DOUBT_SHARE * speech))]
 
-    def predict(self, recording: Recording) -> Turns:
-        margins = self._margins(self._activity(recording), self.rule)
-        return Turns.from_mask(recording.edges(1 / STEP), margins > 0, recording.names)
+    def infer(self, recording: Recording) -> Inference:
+        activity = self.activity(recording)
+        margins = self._margins(activity, self.rule)
+        note = "no mouth seen" if np.isnan(activity).all() else ""
+        return Inference(recording.edges(1 / STEP), margins > 0, probability(margins / 2), note)
 
-    def confidence(self, recording: Recording) -> Scores:
-        margins = self._margins(self._activity(recording), self.rule)
-        return Scores(recording.edges(1 / STEP)[:-1], probability(margins / 2), recording.names)
-
-    def _activity(self, recording: Recording) -> Floats:
-        return lip_activity(
-            recording, recording.edges(1 / STEP)[1:], online=self.latency is not None
-        )
+    def activity(self, recording: Recording) -> Floats:
+        """From 0 to 1 at each step, shape (steps, people). NaN without a face."""
+        ends = recording.edges(1 / STEP)[1:]
+        return lip_activity(recording, ends, online=self.latency is not None)
 
     def _margins(self, activity: Floats, rule: _Rule) -> Floats:
         """By how much the best turns with speech at a step beat the best without it."""
@@ -128,12 +113,10 @@ class Lips(System):
 class LipsOnline(Lips):
     """`lips` with a bounded look-ahead."""
 
-    lookahead: float = 1.0
-    """Seconds of the future that a decision may use."""
+    suits: ClassVar = {}
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self, "lookahead", STEP, 60)
+    lookahead: Annotated[float, Field(ge=STEP, le=60)] = 1.0
+    """Seconds of the future that a decision may use."""
 
     @property
     def latency(self) -> float:

@@ -9,9 +9,8 @@ import pytest
 import numbered_video
 from corpus_server import serving
 from face_model import needs_face_model
-from visdiar import Example, InputError, MissingData, Person, Recording, Series, Turns, View
+from visdiar import Example, InputError, MissingData, Person, Recording, Turns, View
 from visdiar_baselines import lips
-from visdiar_baselines.features.face.seating import seat
 from visdiar_baselines.features.face.yunet import FILE, URL, face_model
 from visdiar_baselines.lips import Lips, LipsOnline
 
@@ -53,31 +52,6 @@ def test_a_video_without_faces_gives_no_turns_and_says_so(tmp_path, size):
 def test_impossible_parameters_are_refused(parameters):
     with pytest.raises(InputError, match=next(iter(parameters))):
         LipsOnline(**parameters)
-
-
-def seated(tracks, people, online):
-    """Each person's track over 40 s, from (start, end, first x, last x, height) per track."""
-    times = np.arange(0, 40, 0.1)
-    rows = np.full((len(times), len(tracks), 4), np.nan)
-    for i, (start, end, first, last, height) in enumerate(tracks):
-        seen = (start <= times) & (times < end)
-        rows[seen, i] = i, 0, height, i
-        rows[seen, i, 1] = np.linspace(first, last, seen.sum())
-    found = seat(Series(times, rows.reshape(len(times), -1)), people, online=online)
-    return lambda time: np.nan_to_num(found.at([time])[0], nan=-1).tolist()
-
-
-@pytest.mark.parametrize("online", [False, True])
-def test_seats_survive_posters_absences_and_bystanders(online):
-    left, right, back = (0, 20, 0.2, 0.2, 0.1), (0, 40, 0.45, 0.45, 0.1), (30, 40, 0.25, 0.25, 0.1)
-    poster, bystander = (0, 18, 0.05, 0.05, 0.03), (22, 26, 0.9, 0.9, 0.15)
-    at = seated([right, poster, left, bystander, back], 2, online)
-    assert [at(10), at(24), at(35)] == [[2, 0], [-1, 0], [4, 0]]
-
-
-def test_offline_seating_knows_who_comes_later():
-    at = seated([(0, 40, 0.45, 0.45, 0.1), (20, 40, 0.2, 0.2, 0.1)], 2, online=False)
-    assert [at(5), at(30)] == [[-1, 0], [1, 0]]
 
 
 @pytest.fixture

@@ -1,49 +1,49 @@
-"""Lip activity: how much of the motion around a mouth looks like speech.
-
-Speech moves the lower lip up and down, against the upper lip and the head, and turns it round
-several times a second. Hands, nods and turns move the lips too, but they also move things sideways
-and disturb the neck. Activity is articulation / (articulation + disturbance): from 0 to 1, with
-speech above one half. Nothing is scaled by a recording's own statistics, so a person who never
-speaks, or never stops, is judged like any other.
-"""
+"""Each person's lip activity: along their track, or that of the face in their seat."""
 
 import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from visdiar import Extractor, Feature, Floats, Frame, Recording, View, extract
+from visdiar import Extractor, Feature, Floats, Frame, Recording, Series, Track, View, extract
 
-from .face.mouth_flow import Flow, flow
-from .face.seating import seat
-from .face.tracking import SPARE, FaceTracker
-
-STEP = 0.08
-"""Seconds between compared frames, at best: under half a syllable."""
-SHORTEST_STEP, LONGEST_STEP = 0.065, 0.55
-"""Closer frames are skipped. Frames further apart show no syllables."""
-STILL = 0.002
-"""The articulation of a resting face, in face heights per step."""
-GRAIN = 15.0
-"""The face height in pixels at which coarse pixels add as much noise again."""
-LEAK = 0.25
-"""The share of other motion that is mistaken for articulation."""
+from .face.articulation import LONGEST_STEP, Mouths
+from .face.articulation import STEP as STEP
+from .face.flow import Pyramid
+from .face.landmarks import TrackedFaces
+from .face.seating import Seats, Sighting, seated
+from .face.tracking import FaceTracker
+from .face.tracklet import Tracklet
 
 
 @dataclass(frozen=True)
 class LipMotion(Feature):
-    """Per face: track number, x and height in picture widths, and activity. NaN fills the row."""
+    """The activity of each of the people who sit in a picture. NaN without a face."""
 
     people: int
+    online: bool = False
+    """Whether it is also decided without the future which face is whose."""
 
     def extractor(self) -> Extractor:
-        return _Extractor(self.people)
+        return _Online(self.people) if self.online else _Offline(self.people)
 
 
-def lip_features(recording: Recording) -> list[tuple[View, Feature]]:
+@dataclass(frozen=True)
+class TrackedLipMotion(Feature):
+    """Rows of a track's index and its activity. `tracks` are in pixels of the frames."""
+
+    tracks: tuple[Track, ...]
+
+    def extractor(self) -> Extractor:
+        return _Tracked(self.tracks)
+
+
+def lip_features(recording: Recording, *, online: bool = False) -> list[tuple[View, Feature]]:
     """The features that `lip_activity` extracts."""
-    return [(view, LipMotion(len(_seated(recording, view)))) for view in recording.views()]
+    return [(view, feature) for view, feature, _ in _sources(recording, online)]
 
 
 def lip_activity(recording: Recording, times: Floats, *, online: bool = False) -> Floats:
@@ -52,69 +52,98 @@ def lip_activity(recording: Recording, times: Floats, *, online: bool = False) -
     If `online`, which face is whose is also decided without the future.
     """
     activity = np.full((len(times), len(recording.people)), np.nan)
-    for view, feature in lip_features(recording):
-        names = _seated(recording, view)
-        seated = seat(extract(recording, view, feature), len(names), online=online)
-        rows = seated.at(times, hold=LONGEST_STEP)
-        for column, person in enumerate(recording.people):
-            if person.video == view:
-                activity[:, column] = rows[:, names.index(person.name)]
+    columns = {name: i for i, name in enumerate(recording.names)}
+    for view, feature, names in _sources(recording, online):
+        series = extract(recording, view, feature)
+        for i, name in enumerate(names):
+            if name in columns and len(series.times):
+                tracked = isinstance(feature, TrackedLipMotion)
+                own = (series.values[:, 0] == i, 1) if tracked else (slice(None), i)
+                rows = Series(series.times[own[0]], series.values[own][:, None])
+                activity[:, columns[name]] = rows.at(times, hold=LONGEST_STEP)[:, 0]
     return activity
 
 
-def _seated(recording: Recording, view: View) -> tuple[str, ...]:
-    return view.people or tuple(each.name for each in recording.people if each.video == view)
+def _sources(recording: Recording, online: bool) -> Iterator[tuple[View, Feature, tuple[str, ...]]]:
+    """One feature for each picture, with the names of the people in its rows."""
+    tracks: dict[View, dict[str, Track]] = defaultdict(dict)
+    sitting: dict[View, list[str]] = defaultdict(list)
+    for person in recording.people:
+        if (view := person.video) and person.track:
+            tracks[view.whole][person.name] = person.track.scaled(view.scale)
+        elif view:
+            sitting[view].append(person.name)
+    for view, own in tracks.items():
+        yield view, TrackedLipMotion(tuple(own.values())), tuple(own)
+    for view, names in sitting.items():
+        listed = view.people or tuple(names)
+        yield view, LipMotion(len(listed), online), listed
 
 
-@dataclass(frozen=True)
-class _Step:
-    """One face's motion over one step, in face heights."""
+class _Tracked:
+    def __init__(self, tracks: tuple[Track, ...]) -> None:
+        self._faces, self._mouths = TrackedFaces(tracks), Mouths[int]()
+        self._seen: set[int] = set()
+        self._rows = array("d")
 
-    jaw: float
-    articulation: float
-    disturbance: float
+    def __call__(self, frame: Frame) -> None:
+        if self._mouths.due(frame.time):
+            picture = Pyramid(frame)
+            activity = self._mouths(picture, self._faces(picture))
+            gone, self._seen = dict.fromkeys(sorted(self._seen), math.nan), set(activity)
+            for track, value in (gone | activity).items():
+                self._rows.extend((frame.time, track, value))
 
-    @classmethod
-    def of(cls, shift: Flow, last: Self | None) -> Self:
-        jaw = (shift.lower_lip - shift.head).imag
-        parting = shift.lower_lip - shift.upper_lip
-        # A neck moves with the head or stays with the body. Doing neither, it is a hand.
-        hand = min(abs(shift.neck - shift.head), abs(shift.neck))
-        sideways = abs(parting.real) + abs((shift.chin - shift.head).real)
-        turning = abs(jaw - last.jaw) if last else 0.0
-        return cls(jaw, turning + abs(parting.imag), 2 * hand + sideways + abs(shift.head) / 10)
+    def finish(self) -> Series:
+        rows = np.array(self._rows).reshape(-1, 3)
+        return Series(rows[:, 0], rows[:, 1:])
 
 
-class _Extractor:
+class _Seated:
     def __init__(self, people: int) -> None:
-        self._track, self._slots = FaceTracker(people), people + SPARE
-        self._before: Frame | None = None
-        self._steps: dict[int, _Step] = {}
+        self._people, self._tracker, self._mouths = people, FaceTracker(people), Mouths[Tracklet]()
+
+    def _activity(self, frame: Frame) -> dict[Tracklet, float] | None:
+        """That of each face in view, at the end of a step."""
+        if not self._mouths.due(frame.time):
+            return None
+        picture = Pyramid(frame)
+        return self._mouths(picture, {each: each.face for each in self._tracker(picture)})
+
+
+class _Online(_Seated):
+    _seats: Seats | None = None
 
     def __call__(self, frame: Frame) -> Floats | None:
-        before = self._before or frame
-        seconds = frame.time - before.time
-        if self._before and seconds < SHORTEST_STEP:
+        if (activity := self._activity(frame)) is None:
             return None
-        self._before, last_steps, self._steps = frame, self._steps, {}
-        comparable = 0 < seconds <= LONGEST_STEP and before.luma.shape == frame.luma.shape
-        rows, width = np.full((self._slots, 4), np.nan), frame.luma.shape[1]
-        for row, face in zip(rows, self._track(frame), strict=False):
-            row[:3] = face.id, face.points[0, 0] / width, face.height / width
-            if comparable:
-                shift, last = flow(face, before.luma, frame.luma), last_steps.get(face.id)
-                step = self._steps[face.id] = _Step.of(shift, last)
-                row[3] = _activity(step, last or step, seconds, face.height)
-                if face.seen < frame.time:
-                    face.points += (shift.head.real * face.height, shift.head.imag * face.height)
-        return rows
+        faces = [each for each in activity if not each.passing]
+        sightings = [Sighting(each.last, each.end - each.start, each.alive) for each in faces]
+        self._seats = self._seats or Seats(self._people, frame.luma.shape[1])
+        self._seats.learn(sightings)
+        row = np.full(self._people, np.nan)
+        for seat, i in self._seats.match(sightings).items():
+            row[seat] = activity[faces[i]]
+        return row
 
 
-def _activity(step: _Step, last: _Step, seconds: float, height: float) -> float:
-    # A lip rests at each end of its swing, so a short step is averaged with the one before.
-    share = min(max(seconds / (2 * STEP), 0.5), 1)
-    articulation = share * step.articulation + (1 - share) * last.articulation
-    disturbance = (step.disturbance + last.disturbance) / 2
-    # At rest a face drifts like a random walk, by the square root of the time.
-    still = STILL * math.sqrt(seconds / STEP) * math.hypot(1, GRAIN / height)
-    return articulation / (articulation + still + LEAK * disturbance)
+class _Offline(_Seated):
+    def __init__(self, people: int) -> None:
+        super().__init__(people)
+        self._times, self._width = array("d"), 0
+        self._rows: dict[Tracklet, array[float]] = defaultdict(lambda: array("f"))
+
+    def __call__(self, frame: Frame) -> None:
+        if (activity := self._activity(frame)) is not None:
+            for tracklet, value in activity.items():
+                self._rows[tracklet].extend((len(self._times), value))
+            self._times.append(frame.time)
+            self._width = frame.luma.shape[1]
+
+    def finish(self) -> Series:
+        values = np.full((len(self._times), self._people), np.nan)
+        for seat, person in enumerate(seated(self._tracker.tracklets, self._people, self._width)):
+            for tracklet in person.tracklets if person else ():
+                steps, activity = np.reshape(self._rows[tracklet], (-1, 2)).T
+                values[steps.astype(int), seat] = activity
+        return Series(np.array(self._times), values)

@@ -5,109 +5,110 @@ Each face then goes to the nearest seat, so that nobody takes over the name of s
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from visdiar import Floats, Series
+from .detection import Face
+from .identities import Identity, identities, reading_order
+from .tracklet import Tracklet
 
-WALKING = 0.5
-"""Face heights per second. A face that crosses the picture faster is passing by."""
 REACH = 2.0
 """How far from its seat a face may turn up, in face heights and doublings of size."""
 SETTLED_SECONDS = 10.0
 """A face that stays so long may take a free seat from any distance."""
+POSTER = 0.2
+"""How much a face counts for until it has shown that it is alive."""
 
 
-@dataclass(frozen=True)
-class _Sighting:
-    slot: int
-    x: float
-    height: float
+class Sighting(NamedTuple):
+    face: Face
+    """With the camera's motion taken out."""
     stay: float
-    """Seconds for which its track is known to last."""
+    """Seconds for which it is known to be there."""
+    alive: bool
+
+    @property
+    def standing(self) -> float:
+        """The largest and most settled faces are taken for the people."""
+        weight = 1 if self.alive else POSTER
+        return weight * self.face.height * min(self.stay + 1, SETTLED_SECONDS)
 
 
-def seat(faces: Series, people: int, *, online: bool) -> Series:
-    """One value per person, left to right, from rows of (track, x, height, value) per face.
+class Seats:
+    """Those of so many people, in a picture of this width."""
 
-    Lengths are in picture widths. If `online`, each row depends on no later one.
-    """
-    values = np.full((len(faces.times), people), np.nan)
-    if not len(values):
-        return Series(faces.times, values)
-    rows = faces.values.reshape(len(values), -1, 4)
-    stretches = list(_stretches(faces.times, rows, online))
-    seats = _Seats(people)
-    for _, sightings in [] if online else stretches:
-        seats.learn(sightings)
-    for stretch, sightings in stretches:
-        if online:
-            seats.learn(sightings)
-        for person, slot in seats.match(sightings).items():
-            values[stretch, person] = rows[stretch, slot, 3]
-    return Series(faces.times, values)
+    def __init__(self, people: int, width: int) -> None:
+        self._width, self._sums = width, np.zeros((people, 4))
+        """Weighted sums of 1, x, y and height."""
 
+    def learn(self, sightings: Sequence[Sighting]) -> None:
+        """From the faces of one moment, if there are enough."""
+        if len(sightings) >= len(self._sums):
+            chosen = sorted(sightings, key=lambda each: each.standing)[-len(self._sums) :]
+            faces = _as_listed([each.face for each in chosen])
+            places = [(1, each.centre.real, each.centre.imag, each.height) for each in faces]
+            self._sums += chosen[0].standing ** 2 * np.array(places)
 
-def _stretches(
-    times: Floats, rows: Floats, online: bool
-) -> Iterator[tuple[slice, list[_Sighting]]]:
-    """Up to a second of rows with the same tracks, and those of them that are not passing by."""
-    tracks = np.nan_to_num(rows[..., 0], nan=-1).astype(int)
-    changed = (tracks[1:] != tracks[:-1]).any(axis=1) | (np.diff(np.floor(times)) > 0)
-    starts = [0, *(np.flatnonzero(changed) + 1).tolist()]
-    spans = [slice(*span) for span in zip(starts, [*starts[1:], len(times)], strict=True)]
-    seen = [
-        [(slot, track) for slot, track in enumerate(tracks[span.start].tolist()) if track >= 0]
-        for span in spans
-    ]
-    first: dict[int, tuple[int, int]] = {}
-    last: dict[int, tuple[int, int]] = {}
-    for span, visible in zip(spans, seen, strict=True):
-        for slot, track in visible:
-            first.setdefault(track, (span.start, slot))
-            last[track] = span.stop - 1, slot
-    for span, visible in zip(spans, seen, strict=True):
-        sightings = []
-        for slot, track in visible:
-            _, x, height, _ = rows[span.start, slot].tolist()
-            begin, end = first[track], (span.start, slot) if online else last[track]
-            stay = float(times[end[0]] - times[begin[0]])
-            if abs(rows[end][1] - rows[begin][1]) <= height * max(1, WALKING * stay):
-                sightings.append(_Sighting(slot, x, height, stay))
-        yield span, sightings
-
-
-class _Seats:
-    def __init__(self, people: int) -> None:
-        self._sums = np.zeros((people, 3))
-        """Weighted sums of 1, x and height."""
-
-    def learn(self, sightings: list[_Sighting]) -> None:
-        """Take the largest and most settled faces for the people, if there are enough."""
-        people = len(self._sums)
-        if len(sightings) >= people:
-            standing = {s: s.height * min(s.stay + 1, SETTLED_SECONDS) for s in sightings}
-            chosen = sorted(sightings, key=standing.__getitem__)[-people:]
-            weight = min(standing[each] for each in chosen) ** 2
-            self._sums += weight * np.array(sorted((1, each.x, each.height) for each in chosen))
-
-    def match(self, sightings: list[_Sighting]) -> dict[int, int]:
-        """The slot of each person who has a face, nearest pairs first."""
+    def match(self, sightings: Sequence[Sighting]) -> dict[int, int]:
+        """The sighting of each person who has one, nearest pairs first."""
         pairs = []
-        for person, (weight, x, height) in enumerate(self._sums.tolist()):
-            for face in sightings:
+        for person, (weight, x, y, height) in enumerate(self._sums.tolist()):
+            for i, (face, stay, _) in enumerate(sightings):
                 if not weight:
                     # Until everyone has been seen at once, they are taken to sit evenly spaced.
-                    distance = abs(face.x - (person + 0.5) / len(self._sums))
+                    middle = (person + 0.5) / len(self._sums)
+                    distance = abs(face.centre.real / self._width - middle)
                 else:
-                    distance = abs(face.x - x / weight) / face.height
+                    distance = abs(face.centre - complex(x, y) / weight) / face.height
                     distance += abs(math.log2(face.height * weight / height))
-                if distance <= REACH or face.stay >= SETTLED_SECONDS:
-                    pairs.append((distance, person, face.slot))
-        slots: dict[int, int] = {}
-        for _, person, slot in sorted(pairs):
-            if person not in slots and slot not in slots.values():
-                slots[person] = slot
-        return slots
+                if distance <= REACH or stay >= SETTLED_SECONDS:
+                    pairs.append((distance, person, i))
+        matched: dict[int, int] = {}
+        for _, person, i in sorted(pairs):
+            if person not in matched and i not in matched.values():
+                matched[person] = i
+        return matched
+
+
+def _as_listed(faces: list[Face]) -> list[Face]:
+    """From left to right; or in reading order, if one is above another so that this is moot."""
+    if any(abs((a.centre - b.centre).real) < a.height / 2 for a, b in combinations(faces, 2)):
+        return [faces[i] for i in reading_order(faces)]
+    return sorted(faces, key=lambda face: face.centre.real)
+
+
+def seated(tracklets: Sequence[Tracklet], people: int, width: int) -> list[Identity | None]:
+    """Each person's face, if it is ever seen.
+
+    An identity goes to the seat that it holds for longest while the picture is fullest, so that it
+    keeps its name in a close-up. Several may share a seat, if they are never seen at once.
+    """
+    seconds: dict[tuple[int, int], dict[Identity, Sighting]] = defaultdict(dict)
+    for identity in identities(tracklets):
+        alive = not identity.poster
+        for each in identity.tracklets:
+            for second in range(int(each.start), int(each.end) + 1):
+                seconds[each.shot, second][identity] = Sighting(
+                    each.place, each.end - each.start, alive
+                )
+    seats = Seats(people, width)
+    for present in seconds.values():
+        seats.learn(list(present.values()))
+    votes: Counter[tuple[Identity, int]] = Counter()
+    for present in seconds.values():
+        faces = list(present)
+        for seat, i in seats.match(list(present.values())).items():
+            votes[faces[i], seat] += 100 if len(faces) >= people else 1
+    taken: list[Identity | None] = [None] * people
+    placed = set()
+    for (identity, seat), _ in votes.most_common():
+        if identity not in placed and not ((holder := taken[seat]) and holder.meets(identity)):
+            placed.add(identity)
+            if holder:
+                holder.add(*identity.tracklets)
+            taken[seat] = holder or identity
+    return taken

@@ -7,6 +7,7 @@ import numpy as np
 
 from visdiar import Recording, frames
 
+from .flow import Pyramid
 from .tracking import FaceTracker
 
 SAMPLES = 9
@@ -16,8 +17,9 @@ def face_height(recording: Recording) -> float:
     """The median height in pixels of the people's faces, from forehead to chin; NaN if none."""
     heights: list[float] = []
     for view in recording.views():
-        people = len(view.people) or 1
+        people = len(view.people)
         for time in np.linspace(recording.start, recording.end, 2 * SAMPLES + 1)[1::2].tolist():
             for frame in islice(frames(view, time), 1):
-                heights += sorted(face.height for face in FaceTracker(people)(frame))[-people:]
+                seen = FaceTracker()(Pyramid(frame))
+                heights += sorted(each.face.height for each in seen)[-people:]
     return float(np.median(heights)) if heights else math.nan

@@ -1,12 +1,10 @@
 """The YuNet face detector (Wu, Peng and Yu 2023; MIT licence), and where its weights are kept."""
 
-import hashlib
-import os
 from pathlib import Path
 
 import numpy as np
 
-from visdiar import Download, Floats, MissingData, Pixels, data_folder
+from visdiar import Download, Floats, Pixels, model_download, model_file
 
 FILE = "face_detection_yunet_2023mar.onnx"
 URL = (
@@ -18,23 +16,13 @@ BYTES = 232_589
 
 
 def face_model_download() -> Download:
-    """The weights' address, and their place: in `VISDIAR_MODELS`, else in the data folder."""
-    folder = Path(os.environ.get("VISDIAR_MODELS") or data_folder() / "models").expanduser()
-    return Download(URL, folder.resolve() / FILE, SHA256, BYTES)
+    """The weights' address, and their place."""
+    return model_download(URL, FILE, SHA256, BYTES, "MIT")
 
 
 def face_model() -> Path:
-    """The verified weights. Raises `MissingData` without them, and never downloads."""
-    path = face_model_download().path
-    remedy = (
-        f"Run `bench fetch --system lips` (233 kB), or download {URL} "
-        "into a folder and name that folder in VISDIAR_MODELS."
-    )
-    if not path.is_file():
-        raise MissingData(f"The face detector is not at {path}. {remedy}")
-    if hashlib.sha256(path.read_bytes()).hexdigest() != SHA256:
-        raise MissingData(f"{path} is not the face detector: its checksum differs. {remedy}")
-    return path
+    """The weights, which are downloaded on first use. Raises `MissingData` if that fails."""
+    return model_file(face_model_download())
 
 
 class Detector:
