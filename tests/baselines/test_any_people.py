@@ -41,8 +41,6 @@ def meetings():
 
 @pytest.fixture(scope="module")
 def with_faces(meetings):
-    if not registry.names("finder"):
-        pytest.skip("no finder is registered")
     with Runner(jobs=1) as runner:
         found = runner.find([each.recording for each in meetings]).recordings
     return [replace(each, recording=found[each.id]) for each in meetings]
