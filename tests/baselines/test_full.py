@@ -267,3 +267,14 @@ def test_training_on_stillness_or_silence_gives_no_speech(level):
         example, system = example_of(truth, RATE), given(Hmm, {"m": activity})
         system.fit([example])
         assert len(system.predict(example.recording)) == 0
+
+
+def test_two_people_who_move_alike_tie_and_their_order_does_not_break_it():
+    speaking = conversation(np.random.default_rng(0), 2000, 1, 50) & [True, False]
+    system = given(Hmm, {"m": 1.0 + 9 * speaking, "twins": 1.0 + 9 * speaking[:, [0, 0]]}, bins=4)
+    system.fit([example_of(speaking, RATE)])
+    twins = example_of(np.zeros((2000, 2), bool), RATE, "twins").recording
+    system.histograms = replace(system.histograms, logs=system.histograms.logs / 4)
+    turns = system.predict(twins)
+    assert decisions(turns, twins, RATE).sum(axis=1).max() == 1
+    assert turns == system.predict(replace(twins, people=twins.people[::-1]))
