@@ -67,7 +67,7 @@ class CorpusFolder(Source):
 
 def partial_copy(found: int, whole: int, what: str) -> str:
     """The caveat for a copy of a corpus that is not the one that published figures are on."""
-    return "" if found == whole else f"This copy has {found} {what}, and the corpus has {whole}."
+    return "" if found == whole else f"Not the whole corpus: {found} of its {whole} {what}."
 
 
 def writable(folders: Sequence[Path]) -> Path:

@@ -14,6 +14,7 @@ from ..settings import Settings
 from ..turns import PRECISION, Turns
 from .coverage import covered_values
 from .definitions import METRICS
+from .mapping import assignments
 from .score_rows import Rows, score_rows
 
 _WINDOWS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -184,10 +185,7 @@ def _merit(
     if named and metric != "der":
         people, labels = np.array(rows.namesakes, np.intp)[:, None].repeat(len(thresholds), axis=1)
     else:
-        from scipy.optimize import linear_sum_assignment
-
-        partners = [linear_sum_assignment(table, maximize=True) for table in together]
-        people, labels = np.array(partners, np.intp).transpose(1, 0, 2)
+        people, labels = assignments(together)
     each = np.arange(len(thresholds))[:, None]
     correct, reference = together[each, people, labels], rows.spoken.sum()
 

@@ -5,8 +5,11 @@ from itertools import permutations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..turns import PRECISION
+
+_FEW = 120
+"""So many mappings are simply all tried."""
 
 
 def assignment(gains: Floats) -> dict[int, int]:
@@ -16,25 +19,26 @@ def assignment(gains: Floats) -> dict[int, int]:
     # Loading scipy takes longer than all scoring, so it is left to the hard cases and to ties.
     best = dict(enumerate(gains.argmax(axis=1).tolist()))
     if len(set(best.values())) < len(best):
-        best = _only_best(gains) or _hungarian(gains)
+        (rows,), (columns,) = assignments(gains[None], tie=PRECISION)
+        best = dict(zip(rows.tolist(), columns.tolist(), strict=True))
     return {i: j for i, j in best.items() if gains[i, j] > 0}
 
 
-def _only_best(gains: Floats) -> dict[int, int]:
-    """The best mapping, if there are few enough to try them all, and none is as good."""
-    rows, columns = gains.shape
-    if rows > columns:
-        return {i: j for j, i in _only_best(gains.T).items()}
-    if math.perm(columns, rows) > 120:
-        return {}
-    mappings = np.array(list(permutations(range(columns), rows)))
-    totals = gains[np.arange(rows), mappings].sum(axis=1)
-    best = mappings[totals > totals.max() - PRECISION]
-    return dict(enumerate(best[0].tolist())) if len(best) == 1 else {}
+def assignments(tables: Floats, tie: float = 0.0) -> tuple[Ints, Ints]:
+    """The rows and the columns of the best mapping of each table, both of shape (tables, pairs).
 
-
-def _hungarian(gains: Floats) -> dict[int, int]:
+    Mappings that lie less than `tie` apart are settled as pyannote settles them, by scipy.
+    """
+    count, rows, columns = tables.shape
+    few, many = sorted((rows, columns))
+    if few and math.perm(many, few) <= _FEW:
+        others = np.array(list(permutations(range(many), few)))
+        sides = np.broadcast_to(np.arange(few), others.shape), others
+        i, j = sides if rows <= columns else sides[::-1]
+        totals = tables[:, i, j].sum(axis=2)
+        if np.count_nonzero(totals > totals.max(axis=1, keepdims=True) - tie) <= count:
+            return i[totals.argmax(axis=1)], j[totals.argmax(axis=1)]
     from scipy.optimize import linear_sum_assignment
 
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    return dict(zip(rows.tolist(), columns.tolist(), strict=True))
+    found = np.array([linear_sum_assignment(each, maximize=True) for each in tables], np.intp)
+    return found[:, 0], found[:, 1]

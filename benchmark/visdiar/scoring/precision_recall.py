@@ -5,7 +5,7 @@ Under AVA's definition every labelled frame counts once, and precision is first 
 Equal scores pass a threshold together, so the order of rows never counts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -35,7 +35,7 @@ def average_precision(
     """The area under precision against recall of unsmoothed scores, in percent.
 
     It pools all people and recordings. Reference time without a score is never recalled. Unless
-    `named`, each person takes the column that is highest while they are active, against its mean.
+    `named`, each person takes the column that ranks highest while they are active.
     """
     parts, _ = precision_recall(pairs, settings, named=named)
     return percent(sum(each.precise for each in parts), sum(each.active for each in parts))
@@ -55,34 +55,46 @@ def precision_recall(
     pairs: Iterable[tuple[Scores | None, Example]], settings: Settings, *, named: bool
 ) -> tuple[list[Retrieval], Curve]:
     """Each recording's part in the pooled average precision, and the curve."""
-    ava, active, cells = settings.scorer == "ava", [], []
-    for scores, each in pairs:
-        scores = scores or _NO_SCORES
-        by_frame = ava and each.covered is not None
-        own = _frames(scores, each, named) if by_frame else _seconds(scores, each, settings, named)
-        active.append(own[0])
-        cells.append(own[1][:, ~np.isnan(own[1][0]) & (own[1][2] > 0)])
-    recording = np.arange(len(cells)).repeat([each.shape[1] for each in cells])
-    values, correct, claimed = np.concatenate([np.empty((3, 0)), *cells], axis=1)
-    level = np.unique(-values, return_inverse=True)[1]
-    found, passed = np.bincount(level, correct), np.bincount(level, claimed).cumsum()
+    ava, pairs = settings.scorer == "ava", list(pairs)
+
+    def recordings() -> Iterator[tuple[float, Floats]]:
+        """Made anew for each pass, since all of them at once would fill the memory."""
+        for scores, each in pairs:
+            scores = scores or _NO_SCORES
+            by_frame = ava and each.covered is not None
+            active, cells = (
+                _frames(scores, each, named)
+                if by_frame
+                else _seconds(scores, each, settings, named)
+            )
+            yield active, cells[:, ~np.isnan(cells[0]) & (cells[2] > 0)]
+
+    # Only the score of an active cell is a threshold that adds to the area. The highest is first.
+    levels = np.unique(np.concatenate([[], *(-c[0, c[1] > 0] for _, c in recordings())]))
+    found, passed = np.zeros((2, len(levels) + 1))
+    for _, (values, correct, claimed) in recordings():
+        level = levels.searchsorted(-values)
+        np.add.at(found, level, correct)
+        np.add.at(passed, level, claimed)
+    found, passed = found[:-1], passed[:-1].cumsum()
     precision = found.cumsum() / passed
-    # The threshold whose precision each threshold takes.
-    source = _best_from(precision) if ava else np.arange(len(precision))
+    weight = found / passed
+    if ava:  # Each threshold takes the best precision of those from there on.
+        source = _best_from(precision)
+        weight, precision = np.bincount(source, found, len(source)) / passed, precision[source]
 
     # A cell adds to what is found and what has passed at its own threshold and all lower ones.
-    weight = np.bincount(source, found, len(source)) / passed
-    raises, lowers = (each[::-1].cumsum()[::-1][level] for each in (weight, weight * precision))
-    precise, influence = (
-        np.bincount(recording, each, len(cells)).tolist()
-        for each in (correct * precision[source][level], correct * raises - claimed * lowers)
-    )
-    parts = list(map(Retrieval, active, map(float, precise), map(float, influence)))
-    if not found.sum() > 0:
+    raises, lowers = (np.append(0, e[::-1]).cumsum()[::-1] for e in (weight, weight * precision))
+    precision, parts = np.append(precision, 0), []
+    for active, (values, correct, claimed) in recordings():
+        level = levels.searchsorted(-values)
+        influence = correct @ raises[level] - claimed @ lowers[level]
+        parts.append(Retrieval(active, float(correct @ precision[level]), float(influence)))
+    if not len(levels):
         return parts, ()
-    recall = found.cumsum() / sum(active)
+    recall = found.cumsum() / sum(each.active for each in parts)
     shown = np.unique(recall.searchsorted(np.linspace(recall[-1] / 1000, recall[-1], 101)))
-    points = np.column_stack((recall[shown], precision[source][shown]))
+    points = np.column_stack((recall[shown], precision[shown]))
     return parts, tuple((r, p) for r, p in (100 * points).round(4).tolist())
 
 
@@ -131,8 +143,9 @@ def _frames(scores: Scores, example: Example, named: bool) -> tuple[float, Float
 
 
 def _likeliest(active: Floats, values: Floats) -> tuple[list[int], list[int]]:
-    """People, and the columns that rise most above their own mean while those are active."""
-    known = np.ma.masked_invalid(values)
-    lift = active @ (known - known.mean(axis=0)).filled(0.0) if values.size else np.empty((0, 0))
-    pairs = assignment(lift - lift.min(initial=0) + 1)
+    """People, and the columns whose scores rank highest while those people are active."""
+    known = ~np.isnan(values)
+    ranks = np.zeros(values.shape)
+    ranks[known] = np.unique(values[known], return_inverse=True)[1] + 1
+    pairs = assignment(active @ ranks)
     return list(pairs), list(pairs.values())

@@ -71,6 +71,15 @@ def test_avas_counts_each_labelled_frame_once_with_monotone_precision(named):
     assert rates(tallied(pairs, "ava", named)[0].values())["ap"] == pytest.approx(expected)
 
 
+def test_someone_who_is_active_throughout_takes_the_highest_scores():
+    each = example("r", Turns([(0, 30, "A")]))
+    for values in [[0, 5], [1, 4]], [[5, 0], [4, 1]]:
+        assert (
+            average_precision([(Scores([0, 9], values, "xy"), each)], Settings(), named=False)
+            == 100
+        )
+
+
 def test_time_without_a_score_is_never_recalled():
     each = example("r", Turns([(0, 10, "A"), (10, 20, "B")]))
     assert average_precision([(Scores([0, 10], [[1], [0]], "A"), each)], Settings()) == 50
