@@ -269,12 +269,14 @@ def test_training_on_stillness_or_silence_gives_no_speech(level):
         assert len(system.predict(example.recording)) == 0
 
 
-def test_two_people_who_move_alike_tie_and_their_order_does_not_break_it():
-    speaking = conversation(np.random.default_rng(0), 2000, 1, 50) & [True, False]
-    system = given(Hmm, {"m": 1.0 + 9 * speaking, "twins": 1.0 + 9 * speaking[:, [0, 0]]}, bins=4)
+def test_the_order_of_people_breaks_no_tie():
+    """Someone always speaks, the first is still, and the cameras of the other two have failed."""
+    speaking = np.tile(np.repeat(np.eye(3, dtype=bool), 50, axis=0), (10, 1))
+    tied = np.tile([0.0, np.nan, np.nan], (1500, 1))
+    system = given(Hmm, {"m": 9.0 * speaking, "tied": tied}, rate=RATE, window=0)
     system.fit([example_of(speaking, RATE)])
-    twins = example_of(np.zeros((2000, 2), bool), RATE, "twins").recording
-    system.histograms = replace(system.histograms, logs=system.histograms.logs / 4)
-    turns = system.predict(twins)
-    assert decisions(turns, twins, RATE).sum(axis=1).max() == 1
-    assert turns == system.predict(replace(twins, people=twins.people[::-1]))
+    recording = example_of(speaking, RATE, "tied").recording
+    first, second, third = recording.people
+    turns = system.predict(recording)
+    assert turns.people in (("P1",), ("P2",))
+    assert turns == system.predict(replace(recording, people=(first, third, second)))
