@@ -1,7 +1,7 @@
 """Where a face is over time, and the square that is cut around it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +30,8 @@ class Track:
     """x, y, width and height in pixels of the whole upright picture, shape (n, 4)."""
     points: Floats | None = None
     """x and y of the eyes, the nose tip and the corners of the mouth, if known: (n, 5, 2)."""
+    scene: Floats | None = None
+    """How far the camera has shifted the whole scene since the last cut, if known: (n, 2)."""
 
     def __post_init__(self) -> None:
         if self.boxes.shape != (len(self.times), 4) or not (np.diff(self.times) > 0).all():
@@ -41,28 +43,40 @@ class Track:
 
     def points_at(self, times: ArrayLike) -> Floats:
         """The points at each time, likewise: shape (times, 5, 2). All NaN if it has none."""
-        points = np.full((len(self.times), 5, 2), np.nan) if self.points is None else self.points
-        return self._interpolated(points.reshape(-1, 10), times).reshape(-1, 5, 2)
+        points = np.empty((0, 10)) if self.points is None else self.points.reshape(-1, 10)
+        return self._interpolated(points, times).reshape(-1, 5, 2)
 
     def scaled(self, factor: float) -> Self:
         """In a picture that has been resized by this factor."""
-        points = None if self.points is None else self.points * factor
-        return replace(self, boxes=self.boxes * factor, points=points)
+        return self if factor == 1 else self._changed(self.times, lambda rows: rows * factor)
+
+    def __getitem__(self, rows: slice) -> Self:
+        return self._changed(self.times[rows], lambda each: each[rows])
 
     def steadied(self, seconds: float) -> Self:
-        """With the centre and size of each box replaced by their medians over so many seconds."""
+        """With the centre and size of each box replaced by their medians over so many seconds.
+
+        The centre is taken in the `scene`, so that the box still follows a camera's shake.
+        """
         if not (reach := round(seconds / self._step / 2)) or not len(self.times):
             return self
         from scipy.ndimage import median_filter
 
-        boxes = self.boxes.astype(float)
-        boxes[:, :2] += boxes[:, 2:] / 2
+        boxes, scene = self.boxes.astype(float), 0 if self.scene is None else self.scene
+        boxes[:, :2] += boxes[:, 2:] / 2 - scene
         unseen = np.isnan(boxes[:, 0])
         breaks = (np.diff(self.times) > self._longest_gap) | unseen[1:] | unseen[:-1]
         for run in np.split(boxes, np.flatnonzero(breaks) + 1):
-            run[:] = median_filter(run, (2 * reach + 1, 1), mode="nearest")
-        boxes[:, :2] -= boxes[:, 2:] / 2
+            for column in run.T if len(run) > 2 else ():
+                column[:] = median_filter(column.copy(), 2 * reach + 1, mode="nearest")
+        boxes[:, :2] -= boxes[:, 2:] / 2 - scene
         return replace(self, boxes=boxes)
+
+    def _changed(self, times: Floats, change: Callable[[Floats], Floats]) -> Self:
+        points, scene = (
+            each if each is None else change(each) for each in (self.points, self.scene)
+        )
+        return type(self)(times, change(self.boxes), points, scene)
 
     @cached_property
     def _step(self) -> float:

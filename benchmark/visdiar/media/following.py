@@ -51,7 +51,7 @@ class Follower:
 
 
 def _square(plane: Pixels, left: float, top: float, side: float, size: int) -> Pixels:
-    """A square at fractions of a pixel, resized. Beyond the picture, its edge is repeated."""
+    """A square at fractions of a pixel, resized. Beyond the picture, it is grey."""
     if (factor := int(side / size)) > 1:
         # Interpolation alone would alias. The blocks lie on a fixed grid, so that nothing flickers.
         x, y = (max(int(each // factor) - 1, 0) * factor for each in (left, top))
@@ -65,5 +65,5 @@ def _square(plane: Pixels, left: float, top: float, side: float, size: int) -> P
     zoom = side / size
     matrix = np.array([[zoom, 0, left + zoom / 2 - 0.5], [0, zoom, top + zoom / 2 - 0.5]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    square = cv2.warpAffine(plane, matrix, (size, size), None, flags, cv2.BORDER_REPLICATE)
+    square = cv2.warpAffine(plane, matrix, (size, size), None, flags, cv2.BORDER_CONSTANT, (128,))
     return np.asarray(square, np.uint8)

@@ -23,10 +23,14 @@ below the face's centre, and half the width and height."""
 GRID = 12
 """Samples along each side of a part."""
 QUANTILES = ((np.arange(6) + 0.5) / 6 * GRID**2).astype(int)
-WEIGHTS = np.array([1.0, 3.0, 3.0])
+WEIGHTS = np.array([0.5, 3.0, 3.0])
 """Of Y, U and V. Colours span fewer levels than brightness, and depend less on the light."""
 MOST = 60.0
 """No part counts for more, so that a hand or a caption over one does not decide."""
+ALIKE = 22.0
+"""The unlikeness up to which two faces are one person's, wherever they are."""
+ALIKE_IN_PLACE = 32.0
+"""The same where the place, too, speaks for it."""
 
 _ACROSS, _DOWN = (each.ravel() for each in np.meshgrid(*[np.linspace(-1, 1, GRID)] * 2))
 _X, _Y = PARTS[:, 1:2] * _ACROSS, PARTS[:, :1] + PARTS[:, 2:] * _DOWN

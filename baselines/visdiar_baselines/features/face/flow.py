@@ -17,6 +17,8 @@ SCENE = 16_000
 """The most pixels at which the camera's motion is measured."""
 CELLS = 4
 """The camera moves as most of so many by so many parts of the picture do."""
+REPLACED = 0.5
+"""The change of a face beyond which two frames do not show the same thing, as at a cut."""
 
 
 class Motion(NamedTuple):

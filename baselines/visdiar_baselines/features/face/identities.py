@@ -8,16 +8,15 @@ import numpy as np
 
 from visdiar import Track
 
-from .appearance import Looks, unlikeness
+from .appearance import ALIKE, ALIKE_IN_PLACE, Looks, unlikeness
 from .detection import Face
-from .tracking import LOST_SECONDS
 from .tracklet import Tracklet
 
-ALIKE = 20.0
-"""The unlikeness up to which faces are one person's, wherever they are."""
-ALIKE_IN_PLACE, PLACE = 34.0, 1.5
-"""The same for a face that turns up in the same shot within so many heights of where one went."""
-WATCHED = 8
+PLACE = 1.5
+"""Face heights from where a face was lost, within which it is expected back."""
+GLIMPSE = 3
+"""Detections in a row below which a face may be a mistake, unless the video is as short."""
+WATCHED = 12
 """Detections after which a face that has never changed is a poster."""
 
 
@@ -63,12 +62,15 @@ class Identity:
         tracklets = self.tracklets
         parts = [tracklets[0].track()]
         for before, after in pairwise(tracklets):
-            gap = np.array([min(before.end + LOST_SECONDS, (before.end + after.start) / 2)])
-            nothing = np.full((1, 14), np.nan, np.float32)
+            gap = np.array([(before.end + after.start) / 2])
             if before.shot != after.shot or before.last.apart(after.first) > PLACE:
-                parts.append(Track(gap, nothing[:, :4], nothing[:, 4:].reshape(1, 5, 2)))
+                shapes = (1, 4), (1, 5, 2), (1, 2)
+                parts.append(Track(gap, *(np.full(each, np.nan, np.float32) for each in shapes)))
             parts.append(after.track())
-        columns = ([getattr(part, name) for part in parts] for name in ("times", "boxes", "points"))
+        columns = (
+            [getattr(part, name) for part in parts]
+            for name in ("times", "boxes", "points", "scene")
+        )
         return Track(*map(np.concatenate, columns))
 
 
@@ -76,13 +78,15 @@ def identities(tracklets: Sequence[Tracklet]) -> list[Identity]:
     """Everyone but passers-by and glimpses. The fullest shots, which tell most apart, go first."""
     shots = [_in_place(list(shot)) for _, shot in groupby(tracklets, lambda each: each.shot)]
     people: list[Identity] = []
-    for faces in sorted(shots, key=lambda faces: -sum(each.detections > 2 for each in faces)):
+    for faces in sorted(
+        shots, key=lambda faces: -sum(each.detections >= GLIMPSE for each in faces)
+    ):
         _match(faces, people)
-    glimpse = min(3, max((each.detections for each in people), default=0))
+    least = min(GLIMPSE, max((each.detections for each in tracklets), default=0))
     return [
         person
         for person in people
-        if person.detections >= glimpse and not all(each.passing for each in person.tracklets)
+        if any(each.detections >= least and not each.passing for each in person.tracklets)
     ]
 
 
@@ -93,7 +97,9 @@ def _in_place(shot: list[Tracklet]) -> list[Identity]:
         near = [
             (float(unlikeness(tracklet.looks.mean, person.looks.mean)), i)
             for i, (last, person) in enumerate(lost)
-            if last.end < tracklet.start and last.last.apart(tracklet.first) <= PLACE
+            if last.end < tracklet.start
+            and not last.replaced
+            and last.last.apart(tracklet.first) <= PLACE
         ]
         if near and min(near)[0] <= ALIKE_IN_PLACE:
             person = lost.pop(min(near)[1])[1]

@@ -11,7 +11,7 @@ import numpy as np
 from visdiar import Floats
 
 from .detection import Face, window
-from .flow import Pyramid, face_motion, shift
+from .flow import REPLACED, Pyramid, face_motion, shift
 
 PATCH, HEIGHT = 64, 48
 """Pixels of the square that is compared, and of the face's height in it."""
@@ -21,9 +21,6 @@ HEAD = (13.0, 10.0)
 
 PARTS = np.array([(-5, 8, 4.5), (4, 8, 5.5), (10, 9, 4.5), (19, 14, 5)])
 """Upper lip, lower lip, chin and neck: how far below the mouth, and half the width and height."""
-
-REPLACED = 0.5
-"""The change of a face beyond which the two frames do not show the same thing, as at a cut."""
 
 
 class Flow(NamedTuple):

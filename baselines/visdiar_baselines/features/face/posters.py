@@ -3,8 +3,6 @@
 import cv2
 import numpy as np
 
-from visdiar import Pixels
-
 from .detection import Face, window
 from .flow import Pyramid
 
@@ -12,33 +10,39 @@ SIDE, MARGIN = 32, 8
 """Pixels of the inner face that is compared, and of the room around it for alignment."""
 INNER = 0.65
 """Its side in face heights."""
-CHANGED = 0.01
-"""One less the correlation with its first sight, after an affine alignment, that noise explains."""
+NOISE, NOISE_IN_MOTION = 0.07, 0.2
+"""The change, as a share of the face's contrast, that a poster shows to a fixed camera, and to a
+moving one."""
 TIMES = 3
-"""How often it must have changed by more. Someone may pass in front of a poster."""
+"""How often a face must have changed by more. Someone may pass in front of a poster."""
 
 
 class Stillness:
-    """Watches one face from detection to detection."""
+    """Watches one face from its first sight on."""
 
-    def __init__(self) -> None:
-        self._first: Pixels | None = None
-        self._changes = 0
+    def __init__(self, picture: Pyramid, face: Face, camera: complex) -> None:
+        self._step, self._camera, self._changes = INNER * face.height / SIDE, camera, 0
+        self._corner = face.centre - (1 + 1j) * self._step * (SIDE / 2 + MARGIN)
+        self._first = self._patch(picture, 0j)[MARGIN:-MARGIN, MARGIN:-MARGIN]
 
-    def broken(self, picture: Pyramid, face: Face) -> bool:
-        """Whether it has by now shown that it is alive."""
-        self._changes += self.change(picture, face) > CHANGED
+    def broken(self, picture: Pyramid, flow: complex, camera: complex) -> bool:
+        """Whether the face, which has since moved by `flow`, has now shown that it is alive."""
+        noise = NOISE if camera == self._camera else NOISE_IN_MOTION
+        self._changes += self._change(self._patch(picture, flow)) > noise
         return self._changes >= TIMES
 
-    def change(self, picture: Pyramid, face: Face) -> float:
-        step, side = INNER * face.height / SIDE, SIDE + 2 * MARGIN
-        patch = window(picture, face.centre - (1 + 1j) * step * side / 2, step, (side, side))
-        if self._first is None:
-            self._first = patch[MARGIN:-MARGIN, MARGIN:-MARGIN]
-            return 0.0
+    def _patch(self, picture: Pyramid, flow: complex) -> cv2.typing.MatLike:
+        patch = window(picture, self._corner + flow, self._step, (SIDE + 2 * MARGIN,) * 2)
+        return cv2.GaussianBlur(patch.astype(np.float32), (0, 0), max(1.2, 0.8 / self._step))
+
+    def _change(self, now: cv2.typing.MatLike) -> float:
+        """That of the most changed part of the size of a mouth, after an affine alignment."""
         warp = np.array([[1, 0, MARGIN], [0, 1, MARGIN]], np.float32)
-        stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 1e-4
+        stop, everywhere = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-5), now[:0]
         try:
-            return 1 - cv2.findTransformECC(self._first, patch, warp, cv2.MOTION_AFFINE, stop)[0]
+            cv2.findTransformECC(self._first, now, warp, cv2.MOTION_AFFINE, stop, everywhere, 1)
         except cv2.error:  # Too unlike to be aligned.
             return 1.0
+        now = cv2.warpAffine(now, warp, (SIDE, SIDE), flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP)
+        before, after = ((each - each.mean()) / (each.std() + 1) for each in (self._first, now))
+        return float(cv2.blur(np.abs(after - before), (6, 4)).max())

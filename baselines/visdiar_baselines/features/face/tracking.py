@@ -5,13 +5,14 @@ detected again in a small window a few times a second. A cut ends every tracklet
 """
 
 import math
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 
 from visdiar import Floats, Frame
 
-from .appearance import appearance, unlikeness
-from .detection import Face, FaceSearch
-from .flow import Pyramid, camera_motion, face_motion
+from .appearance import ALIKE, ALIKE_IN_PLACE, appearance, unlikeness
+from .detection import FOUND, Face, FaceSearch
+from .flow import REPLACED, Pyramid, camera_motion, face_motion
 from .posters import Stillness
 from .tracklet import Tracklet
 
@@ -28,18 +29,19 @@ CUT = 0.3
 """The change of the picture from one frame to the next that is a cut."""
 JUMP = 0.15
 """The change of a face after which it is detected at once, in case it is now someone else's."""
-STRANGER = 36.0
-"""The unlikeness, from one detection to the next, at which it is."""
 
 
 @dataclass
 class _Followed:
     tracklet: Tracklet
-    look: Floats
     stillness: Stillness
     tried: float
     """When the detector last looked for it."""
     drift: float = 0.0
+    unrest: float = 0.0
+    """How much it has lately changed from frame to frame."""
+    looks: deque[Floats] = field(default_factory=lambda: deque(maxlen=4))
+    """Its appearance at the latest detections."""
 
 
 class FaceTracker:
@@ -78,7 +80,7 @@ class FaceTracker:
                 anew = len(self._followed) < count
         self._look_around(picture, anew)
         for each in self._followed:
-            each.tracklet.record(time)
+            each.tracklet.record(time, self._camera)
         return self._seen()
 
     def _seen(self) -> list[Tracklet]:
@@ -89,15 +91,18 @@ class FaceTracker:
     ) -> bool:
         """Carry a face into the new frame. False if its tracklet has ended."""
         tracklet, face, time = followed.tracklet, followed.tracklet.face, picture.frame.time
+        change, unrest = 0.0, followed.unrest
         if tracklet.hidden:
             tracklet.move(camera)
-            due = time - followed.tried >= DETECT_SECONDS / 2
         else:
             shift, change = face_motion(before, picture, face.centre, face.height, camera)
-            tracklet.move(camera if change > 3 * JUMP else shift)
+            tracklet.move(camera if change > REPLACED else shift)
             followed.drift += abs(shift - camera) / face.height
-            due = time - followed.tried >= DETECT_SECONDS or followed.drift > DRIFT or change > JUMP
-        if not due:
+        followed.unrest = max(change, unrest / 2)
+        # A hand takes some frames to arrive. Another face is there at once.
+        jumped = change > max(JUMP, 4 * unrest)
+        wait = DETECT_SECONDS / 2 if tracklet.hidden else DETECT_SECONDS
+        if time - followed.tried < wait - 1e-3 and followed.drift <= DRIFT and not jumped:
             return True
         followed.tried, followed.drift = time, 0.0
         found = self._search.near(picture, tracklet.face)
@@ -107,17 +112,27 @@ class FaceTracker:
         ):
             tracklet.hidden = True
             return time - tracklet.detected <= LOST_SECONDS
-        return self._confirm(followed, found, picture)
+        same = self._confirm(followed, found, picture, ALIKE if jumped else ALIKE_IN_PLACE)
+        tracklet.replaced = jumped and not same
+        return same
 
-    def _confirm(self, followed: _Followed, face: Face, picture: Pyramid) -> bool:
+    def _confirm(
+        self, followed: _Followed, face: Face, picture: Pyramid, alike: float = ALIKE_IN_PLACE
+    ) -> bool:
         """Take a detection for this face, unless it looks like someone else."""
         look, tracklet = appearance(picture.frame, face.centre, face.height), followed.tracklet
-        if unlikeness(look, followed.look) > STRANGER:
+        # The oldest look shows a dissolve from one person to another.
+        if followed.looks and (
+            unlikeness(look, followed.looks[-1]) > alike
+            or unlikeness(look, followed.looks[0]) > ALIKE_IN_PLACE
+        ):
             return False
-        followed.look = look
+        followed.looks.append(look)
         tracklet.looks.add(look)
         tracklet.confirm(face, picture.frame.time, self._camera)
-        tracklet.alive = tracklet.alive or followed.stillness.broken(picture, face)
+        tracklet.alive = tracklet.alive or followed.stillness.broken(
+            picture, tracklet.flow, self._camera
+        )
         return True
 
     def _look_around(self, picture: Pyramid, anew: bool) -> None:
@@ -139,15 +154,21 @@ class FaceTracker:
         if any(found.apart(each.face) < 0.5 for each in self._seen()):
             return
         face = self._search.near(picture, found)
-        if face is None or any(face.apart(each.face) < 0.5 for each in self._seen()):
+        if (
+            face is None
+            or face.confidence < FOUND
+            or any(face.apart(each.face) < 0.5 for each in self._seen())
+        ):
             return
         for each in sorted(self._followed, key=lambda each: face.apart(each.tracklet.face)):
             hidden = each.tracklet.hidden and face.apart(each.tracklet.face) < 1
             if hidden and self._confirm(each, face, picture):
                 return
-        time, look = picture.frame.time, appearance(picture.frame, face.centre, face.height)
+        time = picture.frame.time
         self.tracklets.append(Tracklet(face, time, self._shot, self._camera))
-        self._followed.append(_Followed(self.tracklets[-1], look, Stillness(), time))
+        self._followed.append(
+            _Followed(self.tracklets[-1], Stillness(picture, face, self._camera), time)
+        )
         self._confirm(self._followed[-1], face, picture)
 
 

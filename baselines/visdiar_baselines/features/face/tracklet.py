@@ -23,12 +23,15 @@ class Tracklet:
         self.start = self.end = self.detected = time
         """`end` is when it was last known to be there."""
         self.hidden = self.settled = self.alive = False
+        self.replaced = False
+        """Whether it ended as another face took its place from one frame to the next."""
         self.first = self.last = face.moved(-camera)
         """Its first and last detection, with the camera's motion taken out."""
         self.place = self.first
         """Likewise, the mean of them all."""
         self._rest = self._entry = time, face.centre, camera
-        self._flow = 0j
+        self.flow = 0j
+        """How far the flow has carried it."""
         self._times, self._path = array("d"), array("f")
         self._detected, self._detections = array("d"), array("f")
 
@@ -42,13 +45,13 @@ class Tracklet:
         return not self.settled and self._rest != self._entry
 
     def move(self, shift: complex) -> None:
-        self._flow += shift
+        self.flow += shift
         self.face = self.face.moved(shift)
 
     def confirm(self, face: Face, time: float, camera: complex) -> None:
         """It has been detected."""
         self.face, self.last, self.detected, self.hidden = face, face.moved(-camera), time, False
-        offset = face.centre - self._flow
+        offset = face.centre - self.flow
         self._detected.append(time)
         self._detections.extend((offset.real, offset.imag, face.height, *face.shape.tolist()))
         share, place = 1 / self.detections, self.place
@@ -63,10 +66,10 @@ class Tracklet:
         elif time - since >= STANDING:
             self.settled = True
 
-    def record(self, time: float) -> None:
+    def record(self, time: float, camera: complex) -> None:
         """Close a frame."""
         self._times.append(time)
-        self._path.extend((self._flow.real, self._flow.imag, self.hidden))
+        self._path.extend((self.flow.real, self.flow.imag, camera.real, camera.imag, self.hidden))
         if not self.hidden:
             self.end = time
 
@@ -74,7 +77,7 @@ class Tracklet:
         """The flow's path, with its drift removed by the detections. Hidden, it has no points."""
         times = np.frombuffer(self._times)
         times = times[: times.searchsorted(self.end, "right")]
-        path = np.frombuffer(self._path, np.float32).reshape(-1, 3)[: len(times)]
+        path = np.frombuffer(self._path, np.float32).reshape(-1, 5)[: len(times)]
         when = np.frombuffer(self._detected)
         found = np.frombuffer(self._detections, np.float32).reshape(len(when), -1)
         columns = np.hstack([_smoothed(when, found[:, :4]), found[:, 4:]]).T
@@ -83,9 +86,9 @@ class Tracklet:
         points = np.empty((len(times), 10), np.float32)
         for i, each in enumerate(columns[4:]):
             points[:, i] = (y if i % 2 else x) + height * np.interp(times, when, each)
-        points[path[:, 2] > 0] = np.nan
+        points[path[:, 4] > 0] = np.nan
         boxes = np.stack([x - width / 2, y - height / 2, width, height], 1, dtype=np.float32)
-        return Track(times, boxes, points.reshape(-1, 5, 2))
+        return Track(times, boxes, points.reshape(-1, 5, 2), path[:, 2:4])
 
 
 def _smoothed(times: Floats, rows: Floats) -> Floats:
