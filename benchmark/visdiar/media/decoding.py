@@ -2,11 +2,13 @@
 
 import itertools
 import math
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
 import av
 from av.container import InputContainer
+from av.video.frame import PictureType
 
 from ..errors import MediaError
 from .container import headerless, opened, origin, packets, video_stream
@@ -33,6 +35,7 @@ def pictures(path: Path, start: float = 0.0) -> Iterator[tuple[float, av.VideoFr
         delay = stream.codec_context.reorder_depth * step if avi else 0.0
         zero = round((origin(container) + delay) / stream.time_base)
         losses, last = Losses(path, container, start), -math.inf
+        order = _StoredOrder(stream)
 
         for packet in _packets_from(container, stream, start - REORDERING):
             if packet.is_corrupt:
@@ -42,8 +45,9 @@ def pictures(path: Path, start: float = 0.0) -> Iterator[tuple[float, av.VideoFr
             except av.FFmpegError:
                 losses.damage(last)
                 continue
+            order.add(packet)
             for picture in decoded:
-                if (stamp := picture.dts if avi else picture.pts) is None:
+                if (stamp := picture.dts if avi else order.stamp(picture)) is None:
                     time = max(last + step, 0.0)
                 else:
                     time = (stamp - zero) * numerator / denominator
@@ -57,6 +61,36 @@ def pictures(path: Path, start: float = 0.0) -> Iterator[tuple[float, av.VideoFr
                         picture.colorspace = BT2020 if matrix in WIDE_GAMUT else UNSPECIFIED
                     yield time, picture
         losses.end(last, step)
+
+
+class _StoredOrder:
+    """Some converters stamp pictures in the order of decoding, though B-frames change that order.
+
+    It shows when a B-frame comes from packets whose stamps have only risen. From then on, the
+    pictures take the packets' stamps in turn.
+    """
+
+    def __init__(self, stream: av.VideoStream) -> None:
+        self._decoder, self._rising, self._found = stream.codec_context, True, False
+        self._waiting: deque[int] = deque()
+        self._latest = -math.inf
+
+    def add(self, packet: "av.Packet[av.VideoStream]") -> None:
+        if self._rising and packet.size:
+            if (stamp := packet.pts) is None or stamp < self._latest:
+                self._rising = False
+                return
+            self._latest = stamp
+            self._waiting.append(stamp)
+            if len(self._waiting) > self._decoder.reorder_depth + 1:  # A picture was lost.
+                self._waiting.popleft()
+
+    def stamp(self, picture: av.VideoFrame) -> int | None:
+        if not (self._rising and self._waiting):
+            return picture.pts
+        self._found = self._found or picture.pict_type == PictureType.B
+        due = self._waiting.popleft()
+        return due if self._found else picture.pts
 
 
 def _packets_from(

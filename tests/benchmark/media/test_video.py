@@ -69,6 +69,18 @@ def test_packed_b_frames(tmp_path):
     assert shown(tmp_path / "packed.avi") == steady(range(99))
 
 
+@pytest.mark.parametrize("codec", ["libx264", "mpeg4"])
+def test_b_frames_stamped_in_the_order_of_decoding(tmp_path, codec):
+    plain = write(tmp_path / "plain.mp4", codec, options={"bf": "3", "b_strategy": "0"})
+    with av.open(plain) as source, av.open(tmp_path / "a.mp4", "w") as converted:
+        stream = converted.add_stream_from_template(source.streams.video[0])
+        for i, packet in enumerate(each for each in source.demux() if each.size):
+            packet.stream, packet.dts, packet.pts = stream, *[i * packet.duration] * 2
+            converted.mux(packet)
+    assert shown(tmp_path / "a.mp4") == steady(range(100))
+    assert shown(tmp_path / "a.mp4", 2.5, 3.5) == steady(range(63, 88))
+
+
 @pytest.mark.parametrize("name", ["phone.mp4", "screen.mkv", "dropped.avi"])
 def test_variable_frame_rate(tmp_path, name):
     ticks = np.cumsum([0] + [1, 2, 1, 3, 40] * 6).tolist()
