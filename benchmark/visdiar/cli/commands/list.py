@@ -1,23 +1,21 @@
 """`bench list`"""
 
-from typing import Annotated
-
 import typer
 
 from .. import options
 from ..terminal import print_json
 
+# Typer loads pydantic for any declared argument, which would double this command's time.
+SETTINGS = {"context_settings": {"allow_extra_args": True}, "options_metavar": "[OPTIONS] [SYSTEM]"}
 
-def command(
-    system: Annotated[
-        str | None, typer.Argument(help="Show this system's inputs and parameters.")
-    ] = None,
-    as_json: options.Json = False,
-) -> None:
-    """Show the registered systems and protocols."""
+
+def command(context: typer.Context, as_json: options.Json = False) -> None:
+    """Show the registered systems and protocols, or one system's inputs and parameters."""
     from ... import registry
 
-    if system:
+    if len(context.args) > 1:
+        context.fail("Name one system at most.")
+    for system in context.args:
         from ...running import describe_system
 
         facts = describe_system(system)

@@ -49,13 +49,13 @@ class Cluster:
         self._marker.parent.mkdir(parents=True, exist_ok=True)
         self._marker.touch()
 
-    def map(self, parcels: Iterator[Parcel], limit: int | None) -> Iterator[dict[int, Any]]:
+    def map(self, parcels: Iterator[Parcel], limit: int) -> Iterator[dict[int, Any]]:
         running: dict[Any, Parcel] = {}
         ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         told = False
         while True:
             threads = self._threads()
-            room = (limit or max(2 * threads, 1)) - len(running)
+            room = min(limit, max(2 * threads, 1)) - len(running)
             for parcel in itertools.islice(parcels, max(room, 0)):
                 future = self._client.submit(_attend, self._run, parcel, pure=False)
                 running[future] = parcel

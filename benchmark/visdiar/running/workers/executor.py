@@ -83,7 +83,7 @@ class Workers:
                 sent[first], first = time.perf_counter(), end
                 yield Parcel(calls, *place)
 
-        for values in self.executor.map(parcels(), limit):
+        for values in self.executor.map(parcels(), min(limit or len(jobs), len(jobs))):
             seconds = time.perf_counter() - sent.pop(min(values))
             size = math.ceil(len(values) * min(2, PARCEL_SECONDS / seconds))
             stopped = stopped or any(map(stop, values.values()))
@@ -91,14 +91,14 @@ class Workers:
 
 
 def _shown(ended: Iterable[T], title: str, total: int) -> Iterator[T]:
+    if not sys.stderr.isatty():
+        print(f"{title} ({total})", file=sys.stderr)
+        yield from ended
+        return
     from rich import progress
     from rich.console import Console
 
     console = Console(stderr=True, emoji=False)
-    if not console.is_terminal:
-        console.print(f"{title} ({total})", markup=False, highlight=False, soft_wrap=True)
-        yield from ended
-        return
     columns = (
         progress.SpinnerColumn(),
         progress.TextColumn("{task.description}", markup=False),

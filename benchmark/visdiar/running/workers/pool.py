@@ -5,23 +5,20 @@ import os
 import pickle
 import queue
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any, Protocol
 
 import psutil
 
-from .process import PROGRAM, STARTED, Failure, Parcel, descendants, forward, kill
-
-# Recordings run side by side, and one thread each keeps sums identical for any --jobs.
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
-)
+from .launching import ONE_THREAD as ONE_THREAD
+from .launching import launch
+from .process import STARTED, Failure, Parcel, descendants, forward, kill, rehearse
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Job:
 
 
 class Executor(Protocol):
-    def map(self, parcels: Iterator[Parcel], limit: int | None) -> Iterator[dict[int, Any]]:
+    def map(self, parcels: Iterator[Parcel], limit: int) -> Iterator[dict[int, Any]]:
         """Each parcel's values, as it ends. One is taken only when it can run, `limit` at most."""
 
     def restart(self) -> None:
@@ -56,12 +53,7 @@ class Worker:
     def _started(self) -> "subprocess.Popen[bytes]":
         if self._process is None or self._process.poll() is not None:
             self._stop()
-            self._process = subprocess.Popen(
-                [sys.executable, "-Puc", PROGRAM],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env={**ONE_THREAD, **os.environ},
-            )
+            self._process = launch()
             self._answers = queue.SimpleQueue()
             arguments = (self._process.stdout, self._answers.put)
             threading.Thread(target=forward, args=arguments, daemon=True).start()
@@ -126,41 +118,61 @@ class Worker:
 
 
 class Pool:
-    """Workers on this computer."""
+    """Workers on this computer. One gets work once it has started, so a short batch needs one."""
 
     def __init__(self, size: int | None = None) -> None:
-        self._workers = [Worker() for _ in range(size or _cores())]
+        self._size = size or _cores()
+        self._workers: list[Worker] = []
+        self.close()
 
-    def map(self, parcels: Iterator[Parcel], limit: int | None) -> Iterator[dict[int, Any]]:
-        idle, busy = self._workers[:limit][::-1], 0
-        ended: queue.SimpleQueue[tuple[Worker, dict[int, Any] | OSError]] = queue.SimpleQueue()
+    def map(self, parcels: Iterator[Parcel], limit: int) -> Iterator[dict[int, Any]]:
+        busy: set[Worker] = set()
+        parcel = next(parcels, None)
+        while parcel and len(self._workers) < min(limit, self._size):
+            self._workers.append(worker := Worker())
+            rehearsal = pickle.dumps(partial(rehearse, next(iter(parcel.jobs.values()))[0]))
+            self._send(worker, replace(parcel, jobs={0: (rehearsal, math.inf)}))
+        try:
+            while parcel or busy:
+                if parcel and self._idle and len(busy) < limit:
+                    busy.add(worker := self._idle.pop())
+                    self._send(worker, parcel)
+                    parcel = None
+                elif ended := self._next_ended():
+                    worker, values = ended
+                    # The worker that was used last is used next, since it holds the model.
+                    self._idle.insert(len(self._idle) if worker in busy else 0, worker)
+                    if worker in busy:
+                        busy.remove(worker)
+                        yield values
+                if not parcel and len(busy) < min(limit, self._size):
+                    parcel = next(parcels, None)
+        finally:
+            if busy:  # The batch was abandoned, and its values must not reach the next.
+                self.close()
 
-        def attend(worker: Worker, parcel: Parcel) -> None:
+    def _send(self, worker: Worker, parcel: Parcel) -> None:
+        ended = self._ended
+
+        def attend() -> None:
             try:
                 ended.put((worker, worker.run(parcel)))
-            except OSError as error:  # No process can be started.
-                ended.put((worker, error))
+            except OSError as error:
+                failure = Failure(f"its process could not be started: {error}")
+                ended.put((worker, dict.fromkeys(parcel.jobs, failure)))
 
-        while True:
-            for parcel in islice(parcels, len(idle)):
-                threading.Thread(target=attend, args=(idle.pop(), parcel), daemon=True).start()
-                busy += 1
-            if not busy:
-                return
-            try:  # On Windows, Ctrl-C cannot break an endless wait.
-                worker, values = ended.get(timeout=0.2)
-            except queue.Empty:
-                continue
-            if isinstance(values, OSError):
-                raise values
-            idle.append(worker)
-            busy -= 1
-            yield values
+        threading.Thread(target=attend, daemon=True).start()
+
+    def _next_ended(self) -> tuple[Worker, dict[int, Any]] | None:
+        with suppress(queue.Empty):  # On Windows, Ctrl-C cannot break an endless wait.
+            return self._ended.get(timeout=0.2)
+        return None
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
-        self._workers = [Worker() for _ in self._workers]
+        while self._workers:
+            self._workers.pop().close()
+        self._idle: list[Worker] = []
+        self._ended: queue.SimpleQueue[tuple[Worker, dict[int, Any]]] = queue.SimpleQueue()
 
     restart = close
 

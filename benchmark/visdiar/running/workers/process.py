@@ -15,16 +15,12 @@ from typing import IO, Any
 
 import psutil
 
+from ... import registry
+from ...compiling import load_numba_if_needed
 from ...errors import InputError, Unsupported, VisdiarError
 from ...locations import cache_folder, replacing
 
 STARTED = "started"
-PROGRAM = """\
-import signal
-signal.signal(signal.SIGINT, signal.SIG_IGN)  # Even in the imports, Ctrl-C is for the parent.
-from visdiar.running.workers.process import serve
-serve()
-"""
 
 
 @dataclass(frozen=True)
@@ -111,6 +107,7 @@ def serve() -> None:
     from ..cache import reads
 
     reads.watch()
+    _import_ahead(sys.argv[1:])
     while True:
         parcel = parcels.get()
         for number, (pickled, _) in enumerate(parcel.jobs.values()):
@@ -122,6 +119,22 @@ def serve() -> None:
                 answer((job(),))
             except BaseException as error:
                 answer((Failure.of(error),))
+
+
+def rehearse(pickled: bytes) -> None:
+    """Import what a job needs, without running it."""
+    pickle.loads(pickled)
+    load_numba_if_needed()
+
+
+def _import_ahead(words: list[str]) -> None:
+    """Import the registered system that a command names, if it names just one."""
+    del sys.argv[1:]
+    if words and len(names := set(words).intersection(registry.names("system"))) == 1:
+        with suppress(Exception):  # The run reports it.
+            importlib.import_module("..fit_predict", __package__)
+            registry.load_system(names.pop())
+            load_numba_if_needed()
 
 
 def _enter(parcel: Parcel) -> None:
