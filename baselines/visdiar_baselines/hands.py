@@ -11,21 +11,23 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
-from visdiar import Download, Feature, Floats, Recording, Scores, System, Turns, View
+from visdiar import Download, Feature, Floats, Recording, View
 
 from .features.hands.activity import HOLD, hand_activity
 from .features.hands.landmarks import pose_model
 from .features.hands.motion import RATE, hand_features
+from .features.sound import room_cues
+from .graded import GradedSystem, Inference
 from .inference.odds import probability
 from .lips import _carried
 
-CHEST = -0.75
+CHEST = -1.0
 """Face heights from the shoulders. Speakers mostly gesture below this, and signers sign above."""
 SAMPLES, SAMPLE = 8, 5.0
 """How many stretches, of how many seconds, tell signing from speech."""
 
 
-class Hands(System):
+class Hands(GradedSystem):
     """Raised and moving hands, from body landmarks; for signers, and needs no training."""
 
     needs_faces = True
@@ -42,16 +44,10 @@ class Hands(System):
     def features(self, recording: Recording) -> Iterable[tuple[View, Feature]]:
         return hand_features(recording)
 
-    def evidence(self, recording: Recording) -> str:
-        return "nobody seen" if np.isnan(hand_activity(recording)).all() else ""
-
-    def predict(self, recording: Recording) -> Turns:
-        signing = self.margins(hand_activity(recording)) > 0
-        return Turns.from_mask(recording.edges(RATE), signing, recording.names)
-
-    def confidence(self, recording: Recording) -> Scores:
-        margins = self.margins(hand_activity(recording))
-        return Scores(recording.edges(RATE)[:-1], probability(margins / 3), recording.names)
+    def infer(self, recording: Recording) -> Inference:
+        margins = self.margins(activity := hand_activity(recording))
+        evidence = "nobody seen" if np.isnan(activity).all() else ""
+        return Inference(recording.edges(RATE), margins > 0, probability(margins / 3), evidence)
 
     def margins(self, activity: Floats) -> Floats:
         """By how much the best turns with signing at a step beat the best without it."""
@@ -60,10 +56,20 @@ class Hands(System):
 
 
 def signing_share(recording: Recording) -> float:
-    """The share of the time in which someone clearly signs: in a turn, with a hand at the chest."""
+    """The share of the time in which someone signs with a hand at the chest, and no voice is heard.
+
+    Lively speakers move much as signers do, but they can be heard.
+    """
     parts = [recording]
     if recording.end - recording.start > SAMPLES * SAMPLE:
         starts = np.linspace(recording.start, recording.end, 2 * SAMPLES + 1)[1::2] - SAMPLE / 2
         parts = [replace(recording, start=start, end=start + SAMPLE) for start in starts.tolist()]
-    clear = [(Hands().margins(hand_activity(part, CHEST)) > 0).any(axis=1) for part in parts]
-    return float(np.concatenate(clear).mean())
+    return float(np.mean([_signed(each) for each in parts]))
+
+
+def _signed(recording: Recording) -> float:
+    voice = room_cues(recording, recording.edges(RATE)[:-1])[:, 2] > 0
+    if voice.mean() > 0.5:
+        return 0.0
+    signing = Hands().margins(hand_activity(recording, CHEST)) > 0
+    return float((signing.any(axis=1) & ~voice).mean())

@@ -9,11 +9,13 @@ from itertools import chain, cycle, islice
 
 import cv2
 import numpy as np
+from pyannote.core import Segment, Timeline
+from pyannote.metrics.identification import IdentificationErrorRate
 
 from visdiar import Frame, Person, Recording, Turns, View, frames
 from visdiar.media import write_video
 
-RATE, WIDTH, HEIGHT = 25, 360, 576
+RATE, TILE = 25, (360, 576)
 SIGNERS = {
     "skull": {
         "again": (6, 13, 61, 68),
@@ -36,6 +38,14 @@ SIGNERS = {
 rest, are up, start to fall, and rest again. The first two signers served for development."""
 
 
+def error_by_name(pairs):
+    """Missed, false and wrongly named time in percent, over pairs of reference and output."""
+    metric = IdentificationErrorRate()
+    for reference, output in pairs:
+        metric(reference.to_annotation(), output.to_annotation(), uem=Timeline([Segment(0, 1e6)]))
+    return 100 * abs(metric)
+
+
 def script(random, seconds):
     """Turns of 2 to 10 s, with up to 1.5 s of overlap or 3 s of pause between them."""
     turns, start, free = [], 1.0, [0.0, 0.0]
@@ -48,12 +58,12 @@ def script(random, seconds):
     return turns
 
 
-def signer(folder, name, turns, random):
+def signer(folder, name, turns, random, tile):
     """Their tile at each frame, without end. `turns` are starts and ends."""
     signs = SIGNERS[name]
     clips = {
         sign: [
-            cv2.resize(frame.bgr()[:, 160:460], (WIDTH, HEIGHT))
+            cv2.resize(frame.bgr()[:, 160:460], tile, interpolation=cv2.INTER_AREA)
             for frame in frames(View(folder / f"{sign}.mkv"))
         ]
         for sign in signs
@@ -83,29 +93,29 @@ def signer(folder, name, turns, random):
     yield from rest(last)
 
 
-def listener(video, start, box):
+def listener(video, start, box, tile):
     """The tile of someone in that box of a real video, from `start` on."""
     for frame in frames(View(video, box), start):
-        yield cv2.resize(frame.bgr(), (WIDTH, HEIGHT))
+        yield cv2.resize(frame.bgr(), tile, interpolation=cv2.INTER_AREA)
 
 
-def compose(path, folder, names, seconds, seed, third=None, shake=0.0):
-    """Write the video, and return its recording and turns. `shake` is in pixels."""
+def compose(path, folder, names, seconds, seed, third=None, shake=0.0, tile=TILE):
+    """Write the video, and return its recording and turns. `shake` is a share of the height."""
     random = np.random.default_rng(seed)
     turns, people = script(random, seconds), ("left", "right", "listener")[: 2 + bool(third)]
     tiles = [
-        signer(folder, name, [turn[:2] for turn in turns if turn[2] == who], random)
+        signer(folder, name, [turn[:2] for turn in turns if turn[2] == who], random, tile)
         for who, name in enumerate(names)
     ]
-    tiles += [listener(*third)] if third else []
+    tiles += [listener(*third, tile)] if third else []
 
     def pictures():
         for step, parts in enumerate(islice(zip(*tiles, strict=False), seconds * RATE)):
             image, time = np.hstack(parts), step / RATE
             if shake:
                 x, y, roll = np.sin(time * np.array([[5, 13], [7, 17], [3, 11]])).mean(axis=1)
-                matrix = cv2.getRotationMatrix2D((WIDTH, HEIGHT / 2), roll * shake / 10, 1)
-                matrix[:, 2] += x * shake, y * shake
+                matrix = cv2.getRotationMatrix2D((tile[0], tile[1] / 2), roll * shake * 60, 1)
+                matrix[:, 2] += x * shake * tile[1], y * shake * tile[1]
                 image = _warped(image, matrix)
             yield Frame.from_bgr(image, time)
 
@@ -124,7 +134,8 @@ def _leaning(pictures, random):
     while True:
         yield from islice(pictures, random.integers(RATE, 3 * RATE))
         for shear in random.uniform(-0.08, 0.08) * np.hanning(2 * RATE):
-            yield _warped(next(pictures), np.array([[1, shear, -shear * HEIGHT], [0, 1, 0]]))
+            image = next(pictures)
+            yield _warped(image, np.array([[1, shear, -shear * len(image)], [0, 1, 0]]))
 
 
 def _warped(image, matrix):

@@ -5,6 +5,7 @@ from .motion import MotionFacts as MotionFacts
 from .motion import motion_overlap as motion_overlap
 from .overlays import write_overlay as write_overlay
 from .sample import sample_recording as sample_recording
+from .sample import with_found_people as with_found_people
 from .seating import write_seating as write_seating
 from .tables import facts_table as facts_table
 from .tables import file_lines as file_lines

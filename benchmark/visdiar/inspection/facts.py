@@ -111,7 +111,7 @@ def _annotated(example: Example, role: str) -> RecordingFacts:
     own = {each.name: each.reference for each in tally.people}
     return replace(
         seen,
-        people={name: percent(own.get(name, 0.0), seconds) for name in seen.people},
+        people={name: percent(own.get(name, 0.0), seconds) for name in seen.people or own if name},
         group=example.group,
         scored_seconds=seconds,
         speech=percent(tally.speech.reference, seconds),

@@ -1,16 +1,14 @@
 """How motion overlaps with speaking or signing: tables 1 and 4 of Gebre et al. (2014)."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from .. import scoring
+from .. import registry, scoring
+from ..errors import Unsupported
 from ..protocol import Example, Protocol
 from ..running.runner import Runner
 from ..scoring import Settings, Tally, percent
 from ..turns import Turns
-
-SYSTEM = "any-motion"
-"""It calls a person active whenever their motion energy image has any pixel."""
 
 
 @dataclass(frozen=True)
@@ -28,17 +26,21 @@ class MotionFacts:
 
 
 def motion_overlap(protocol: Protocol, runner: Runner) -> MotionFacts:
-    """The overlap on the test recordings, from the outputs of `any-motion`."""
-    outputs = runner.outputs(SYSTEM, protocol)
+    """The overlap on the test recordings, by the system that is registered as measuring motion."""
+    if not all(each.recording.people for each in protocol.tests):
+        raise Unsupported(f"{protocol.name} does not say whose face is whose, as --motion needs.")
+    system = registry.load("measure", "motion")
+    outputs, name = runner.outputs(system(), protocol), registry.name_of("system", system)
     tallies = {
-        id: _tallies(example, outputs.turns[id], protocol.settings)
-        for id, (example, _) in outputs.predictions.items()
+        id: _tallies(replace(each, recording=outputs.recordings[id]), moving, protocol.settings)
+        for each in protocol.tests
+        if (moving := outputs.turns.get(id := each.id)) is not None
     }
     rows = protocol.paper.rows if protocol.paper else ()
     return MotionFacts(
         total=_shares(tallies.values()),
         recordings={id: _shares([tallies[id]]) for id in sorted(tallies)},
-        published=next((row.figures for row in rows if row.system == SYSTEM), None),
+        published=next((row.figures for row in rows if row.system == name), None),
         failures=outputs.failures,
     )
 

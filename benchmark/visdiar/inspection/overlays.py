@@ -7,19 +7,16 @@ import numpy as np
 
 from .. import media, registry
 from ..arrays import Floats, Pixels
+from ..display.sheets import IMAGES, WIDTH, blank, sheet, tile, write_image
 from ..errors import InputError, MissingData, Unsupported, some
+from ..inputs import inputs_of
 from ..media.writing import SUFFIXES
 from ..recording import Recording, View
-from .sample import cameras
-from .sheets import IMAGES, WIDTH, blank, sheet, tile, write_image
 
 RATE = 25
 """Frames per second of a video."""
 COLUMNS = 3
-"""Moments on a contact sheet.
-
-    Without a `painter`, the cameras are shown as they are.
-    """
+"""Moments on a contact sheet."""
 
 
 def write_overlay(
@@ -27,18 +24,21 @@ def write_overlay(
     path: Path | str,
     seconds: float = 20.0,
     title: str = "",
-    painter: str | None = "baselines",
+    painter: str | None = "",
 ) -> None:
     """Paint a recording's first `seconds`: a video or, if `path` is an image, a contact sheet.
 
-    Without a `painter`, the cameras are shown as they are.
+    `painter` names a registered one, or is empty for the default. With None, the cameras are shown
+    as they are.
     """
-    path = Path(path)
+    path, painter = Path(path), registry.default("overlay") if painter == "" else painter
     if path.suffix.lower() not in (*IMAGES, *SUFFIXES):
         raise InputError(f"Cannot write {path}: end its name in {', '.join(IMAGES + SUFFIXES)}.")
-    if not cameras(recording):
+    if not recording.views(*inputs_of("picture")):
         raise Unsupported(f"{recording.id} has no video to draw on.")
-    if not (views := [each for each in cameras(recording) if each.path.is_file()]):
+    if not (
+        views := [each for each in recording.views(*inputs_of("picture")) if each.path.is_file()]
+    ):
         raise MissingData(
             f"{recording.id} has no video here to draw on: {some(recording.files())}."
         )

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ..errors import unknown
+from ..errors import MediaError, unknown
 from ..inputs import inputs_of
 from ..protocol import Protocol
-from ..recording import Recording, View
-from ..running.preflight import ready
+from ..recording import Recording
+from ..running import Runner, ready
 
 
 def sample_recording(protocol: Protocol, id: str | None = None) -> Recording:
@@ -30,12 +30,17 @@ def sample_recording(protocol: Protocol, id: str | None = None) -> Recording:
     return replace(chosen, start=float(starts.get(chosen.id, chosen.start)))
 
 
-def cameras(recording: Recording) -> list[View]:
-    """Its distinct views: the main ones, then the sides, then the screen."""
-    views = recording.views(*inputs_of("picture"))
-    return list(dict.fromkeys(views))
+def with_found_people(recording: Recording, runner: Runner) -> Recording:
+    """An open recording with the people that a run would find in it; any other as it is."""
+    if recording.people or not recording.cameras:
+        return recording
+    found = runner.find([replace(recording, start=0.0)])
+    if reason := found.failures.get(recording.id):
+        raise MediaError(reason)
+    people = found.recordings[recording.id].people
+    return replace(recording, people=people, cameras=()) if people else recording
 
 
 def _appeal(recording: Recording) -> tuple[bool, bool]:
-    filmed = any(view.path.is_file() for view in cameras(recording))
+    filmed = any(file.is_file() for file in recording.only(inputs_of("picture")).files())
     return filmed, any(each.seat for each in recording.people)

@@ -8,15 +8,21 @@ import numpy as np
 
 from .. import media
 from ..arrays import Pixels
+from ..display.portraits import write_portraits
+from ..display.sheets import HEIGHT, WIDTH, YELLOW, blank, fitted, label, sheet, tile, write_image
 from ..errors import MediaError, Unsupported
+from ..inputs import inputs_of
 from ..recording import Point, Recording, View
-from .sample import cameras
-from .sheets import HEIGHT, WIDTH, YELLOW, blank, fitted, label, sheet, tile, write_image
 
 
 def write_seating(recording: Recording, path: Path | str, title: str = "") -> None:
-    """Write the picture at the recording's start. A camera whose file is missing is left grey."""
-    views = cameras(recording)
+    """Write the picture at the recording's start. A camera whose file is missing is left grey.
+
+    People who have been found are framed instead, at moments when they are seen.
+    """
+    if write_portraits(recording, Path(path)):
+        return
+    views = recording.views(*inputs_of("picture"))
     tiles = [
         _camera(file, [view for view in views if view.path == file], recording)
         for file in dict.fromkeys(view.path for view in views)

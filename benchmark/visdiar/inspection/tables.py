@@ -48,9 +48,8 @@ def file_lines(facts: DatasetFacts) -> Iterator[str]:
     recordings = facts.recordings.values()
     offered = []
     for kind, row in INPUTS.items():
-        meaning = row.label
         if counts := [each.inputs[kind] for each in recordings if kind in each.inputs]:
-            offered.append(f"{meaning} {_present(counts)}".strip())
+            offered.append(f"{row.label} {_present(counts)}".strip())
     yield f"Inputs: {', '.join(offered) or 'none'}"
     if missing := dict.fromkeys(file for each in recordings for file in each.missing):
         yield "Rendered on first use." if facts.rendered else f"Missing: {some(missing, 3)}"

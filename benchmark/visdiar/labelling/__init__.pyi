@@ -1,9 +1,10 @@
 from .destination import Destination as Destination
 from .estimate import Estimate as Estimate
+from .finishing import diarize_dataset as diarize_dataset
+from .finishing import finish as finish
 from .turn_counts import TurnCounts as TurnCounts
 from .turn_counts import count_turns as count_turns
 from .videos import sessions as sessions
 from .workflow import Labelled as Labelled
 from .workflow import Labelling as Labelling
 from .workflow import diarize as diarize
-from .workflow import diarize_dataset as diarize_dataset

@@ -1,8 +1,9 @@
 """Where labels go. No file is ever overwritten."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from ..errors import InputError, some, unknown
@@ -32,11 +33,19 @@ class Destination:
     def is_folder(self) -> bool:
         return Path(self.output).suffix.lower() not in SUFFIXES
 
-    def files(self, recordings: Sequence[Recording]) -> dict[str, Path]:
-        """The file for each recording. Raises if they could not be written as asked."""
+    def files(self, recordings: Sequence[Recording], begun: Mapping[str, Path]) -> dict[str, Path]:
+        """The file for each recording. Raises if they could not be written as asked.
+
+        In a folder, a file that someone has `begun` is finished in its own format by default.
+        """
         output, suffix = Path(self.output), self._suffix()
         if self.is_folder:
             files = _in_folder(output, recordings, suffix)
+            for id, theirs in begun.items():
+                if not self.format and theirs.suffix.lower() in TIERED:
+                    files[id] = files[id].with_suffix(theirs.suffix)
+                if files[id].exists() and files[id].samefile(theirs):
+                    files[id] = files[id].with_suffix(f".finished{files[id].suffix}")
         elif output.exists():
             raise InputError(
                 f"{output} exists, and is never overwritten. Choose another name; "
@@ -77,11 +86,19 @@ class Destination:
             )
         return videos
 
-    def write(self, path: Path, labels: Sequence[tuple[Recording, Turns]]) -> None:
+    def picture(self, file: Path, id: str, shared: bool) -> Path:
+        """A free name, beside one of `files`, for the picture of a recording's people."""
+        stem = f"{file.stem}.{_safe(id)}" if shared else file.stem
+        names = (f"{stem}.people{'' if n == 1 else f'-{n}'}.png" for n in count(1))
+        return next(path for path in map(file.with_name, names) if not path.exists())
+
+    def write(
+        self, path: Path, labels: Sequence[tuple[Recording, Turns]], base: Path | None = None
+    ) -> None:
         """Write the turns of these recordings, whose ends are known, to one of `files`."""
         if path.exists():
             raise InputError(f"{path} has appeared meanwhile. Run again with another name.")
-        (recording, turns), base = labels[0], Path(self.add_to) if self.add_to else None
+        (recording, turns), base = labels[0], Path(self.add_to) if self.add_to else base
         if path.suffix.lower() == ".eaf":
             write_elan(path, turns, people=recording.names, media=recording.files(), base=base)
         elif path.suffix.lower() == ".textgrid":
@@ -105,8 +122,12 @@ class Destination:
         return suffixes[wanted] if wanted else Path(self.add_to or "").suffix or ".eaf"
 
 
+def _safe(id: str) -> str:
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", id)
+
+
 def _in_folder(folder: Path, recordings: Sequence[Recording], suffix: str) -> dict[str, Path]:
-    names = {each.id: re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", each.id) for each in recordings}
+    names = {each.id: _safe(each.id) for each in recordings}
     if len({name.lower() for name in names.values()}) < len(names):
         raise InputError(f"Two of {some(names, 20)} would get the same file name. Rename one.")
     return {id: folder / f"{name}{suffix}" for id, name in names.items()}

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from ..errors import InputError, some
+import numpy as np
+
+from ..errors import InputError, MediaError, some
 from ..formats.media_types import TYPES
 from ..formats.text import Paths, find_files
-from ..recording import Person, Recording, View
+from ..media import sample_blocks
+from ..recording import Microphone, Person, Recording, View
 
 MOST_PEOPLE = 16
+SILENCE = 1e-3
+"""Of full scale. A sound track that never exceeds it is not used."""
 
 
 def sessions(
@@ -17,8 +22,8 @@ def sessions(
 ) -> list[Recording]:
     """A recording for each video, or one for all if they are cameras that start `together`.
 
-    `videos` are files, folders or globs. `people` is their number or their names, left to right
-    and camera by camera. With `together` it defaults to one person a camera.
+    `videos` are files, folders or globs. `people` is their number or their names, in reading
+    order and camera by camera. By default it is whoever is found; with `together`, one a camera.
     """
     paths = find_files(videos, [suffix for suffix, kind in TYPES.items() if "video" in kind])
     if not paths:
@@ -27,9 +32,9 @@ def sessions(
         people = int(people) if people.strip().lstrip("-").isdecimal() else people.split(",")
     ids = _ids(paths)
     if not together:
-        names = _names(people)
+        names = [] if people is None else _names(people)
         return [_session(id, [path], names) for id, path in zip(ids, paths, strict=True)]
-    names = _names(ids if people in (None, 1, len(paths)) else people)
+    names = _names(ids if people is None or people in (1, len(paths)) else people)
     if len(names) % len(paths):
         raise InputError(
             f"{len(names)} people cannot be shared equally among {len(paths)} cameras. Count the "
@@ -44,12 +49,20 @@ def _session(id: str, paths: Sequence[Path], names: Sequence[str]) -> Recording:
         View(path.absolute(), people=tuple(names[i * each : (i + 1) * each]))
         for i, path in enumerate(paths)
     ]
-    return Recording(id, tuple(Person(name, view) for view in views for name in view.people))
+    people = tuple(Person(name, view) for view in views for name in view.people)
+    sound = next((Microphone(view.path) for view in views if _is_audible(view.path)), None)
+    return Recording(id, people, cameras=tuple(views), audio=sound)
 
 
-def _names(people: int | Sequence[str] | None) -> list[str]:
-    if people is None:
-        raise InputError("Say who is in the picture, as in --people 2 or --people Ana,Ben.")
+def _is_audible(video: Path) -> bool:
+    """A camera without a microphone may still write a sound track, of zeros."""
+    try:
+        return any(np.abs(block).max() > SILENCE for block in sample_blocks(Microphone(video)))
+    except MediaError:
+        return False
+
+
+def _names(people: int | Sequence[str]) -> list[str]:
     if not 1 <= (count := people if isinstance(people, int) else len(people)) <= MOST_PEOPLE:
         raise InputError(f"There must be 1 to {MOST_PEOPLE} people, not {count}.")
     if isinstance(people, int):

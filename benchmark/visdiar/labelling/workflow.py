@@ -1,21 +1,24 @@
 """From recordings to files of labels."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..display.portraits import write_portraits
 from ..errors import InputError, MissingData, some
+from ..formats.turn_files import TIERED
 from ..protocol import Protocol
-from ..recording import Recording
-from ..registry import load_protocol
+from ..recording import Modality, Recording
 from ..running import Runner, configure
 from ..system import System
 from ..turns import Turns
-from .default_system import Modality
+from .annotated_video import write_annotated
 from .destination import Destination
 from .estimate import Estimate
 from .labeller import Labeller
+from .stretches import Begun, within
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,11 @@ class Labelled:
     system: str
     why: str
     video: Path | None
+    picture: Path | None
+    """It shows which face has which name, if faces were found."""
 
     def summary(self) -> dict[str, Any]:
-        files = {"file": str(self.file), "video": self.video and str(self.video)}
+        files = {key: str(value) for key, value in vars(self).items() if isinstance(value, Path)}
         return vars(self) | files | {"turns": len(self.turns)}
 
 
@@ -60,6 +65,7 @@ def diarize(
     system: str | System | None = None,
     parameters: Mapping[str, object] | None = None,
     modality: Modality | None = None,
+    begun: Mapping[str, Begun] | None = None,
     data: Iterable[Path | str] = (),
     jobs: int | None = None,
     progress: bool = False,
@@ -67,12 +73,13 @@ def diarize(
     """Label recordings, such as those of `sessions`, and write the files.
 
     Without `system`, the best one that the input allows is used. The annotated recordings of
-    `train` are learnt from, and give the estimate. A fault in one recording costs only that one.
+    `train` are learnt from, and give the estimate. So are the annotations that someone has `begun`,
+    by recording, where only the rest is labelled. A fault in one recording costs only that one.
     """
     if parameters and system is None:
         raise InputError("Parameters belong to one system. Name it with --system.")
-    given = None if system is None else configure(system, parameters)
-    files = to.files(recordings)
+    given, begun = None if system is None else configure(system, parameters), begun or {}
+    files = to.files(recordings, {id: each.file for id, each in begun.items()})
     done = Labelling(kept={id: file for id, file in files.items() if file.exists()})
     if not (recordings := [each for each in recordings if each.id not in done.kept]):
         return done
@@ -80,44 +87,33 @@ def diarize(
     if missing := [path for each in recordings for path in each.files() if not path.is_file()]:
         raise MissingData(f"Missing media: {some(missing)}. Correct the paths.")
     with Runner(data=data, jobs=jobs, progress=progress) as runner:
-        labeller = Labeller(runner, given, modality, confidence=bool(videos))
-        annotated = None if train is None else runner.protocol(train)
-        runs = labeller.label(recordings, annotated if annotated and annotated.examples else None)
-    done.estimate, done.notes = labeller.estimate, list(dict.fromkeys(labeller.notes))
+        labeller = Labeller(runner, given, modality)
+        labeller.label(recordings, None if train is None else runner.protocol(train), begun)
+    found, sharing = labeller.done, Counter(files.values())
+    done.estimate, done.failures = labeller.estimate, found.failures
+    done.notes = list(dict.fromkeys(found.notes))
 
-    by_file: dict[Path, list[tuple[Recording, Turns]]] = {}
-    for recording in recordings:
-        choice, outputs = runs[id := recording.id]
-        if (turns := outputs.turns.get(id)) is None:
-            done.failures[id] = outputs.failures.get(id, f"it lacks the inputs of {choice.system}")
+    whole, added = dict(found.turns), dict(found.turns)
+    for id in begun.keys() & whole.keys():
+        recording = found.recordings[id]
+        added[id] = within(whole[id], begun[id].rest(recording.start, recording.end))
+        whole[id] = Turns([*begun[id].turns, *added[id]])
+    for file in dict.fromkeys(files[id] for id in whole):
+        ids = [id for id in whole if files[id] == file]
+        theirs = begun[ids[0]].file if ids[0] in begun else None
+        copied = theirs and theirs.suffix.lower() == file.suffix.lower() in TIERED
+        labels = [(found.recordings[id], (added if copied else whole)[id]) for id in ids]
+        to.write(file, labels, theirs if copied else None)
+    for id, recording in found.recordings.items():
+        picture = write_portraits(recording, to.picture(files[id], id, sharing[files[id]] > 1))
+        if id not in whole:
+            done.failures[id] += f" The faces are framed in {picture}." if picture else ""
             continue
-        ended = replace(recording, end=outputs.predictions[id][0].recording.end)
-        by_file.setdefault(files[id], []).append((ended, turns))
-        done.labelled[id] = Labelled(turns, files[id], choice.system, choice.why, videos.get(id))
-        if silent := [name for name in recording.names if name not in turns.people]:
-            done.notes.append(f"{id}: no turn was found for {some(silent)}.")
-    for file, labels in by_file.items():
-        to.write(file, labels)
-    if videos:
-        from .annotated_video import write_annotated
-
-        for each, turns in (pair for labels in by_file.values() for pair in labels):
-            write_annotated(videos[each.id], each, turns, runs[each.id][1].confidences.get(each.id))
-    return done
-
-
-def diarize_dataset(
-    dataset: str | Path, to: Destination, *, data: Iterable[Path | str] = (), **options: Any
-) -> Labelling:
-    """Label a dataset's recordings that have no reference, learning from those that have one.
-
-    `options` are those of `diarize`.
-    """
-    protocol = load_protocol(dataset, data := list(data))
-    if not protocol.unlabelled:
-        raise InputError(
-            f"Every recording of {protocol.name} has a reference, so there is nothing to label. "
-            "List the others in dataset.toml without `reference`."
+        done.labelled[id] = Labelled(
+            added[id], files[id], *labeller.used[id], videos.get(id), picture
         )
-    options["train"] = options.get("train") or protocol
-    return diarize(protocol.unlabelled, to, data=data, **options)
+        if silent := [name for name in recording.names if name not in whole[id].people]:
+            done.notes.append(f"{id}: no turn was found for {some(silent)}.")
+        if id in videos:
+            write_annotated(videos[id], recording, whole[id], found.scores.get(id))
+    return done

@@ -2,19 +2,21 @@
 
 import json
 import shutil
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
 
-from composed_signing import TURNS as COMPOSED
-from composed_signing import compose
 from face_model import needs_face_model
 from moving_blocks import TURNS, agreement, video
 from numbered_video import write
 from visdiar import InputError, Turns, View, frames
 from visdiar.formats import read_tiers, read_turns, write_elan
 from visdiar.labelling import Destination, diarize, sessions
-from visdiar.labelling.annotated_video import ACTIVE
+from visdiar.labelling.annotated_video import ACTIVE, HEIGHT
+from visdiar.media import duration
+
+MOTION = "mhi-unsupervised"
 
 
 @pytest.fixture(scope="module")
@@ -27,24 +29,30 @@ def only(path):
     return turns
 
 
-def test_one_video_without_the_face_model(bench, tmp_path, pair):
-    arguments = "diarize", pair, "--people", "A,B", "-o", "out.eaf"
+def test_without_a_model_it_stops_and_says_how_to_get_it(bench, tmp_path, pair):
+    done = bench("diarize", pair, "--people", "A,B", env={"VISDIAR_MODELS": "nowhere"}, code=1)
+    assert "face_detection_yunet" in done.stderr and "https://" in done.stderr
+    assert not list(tmp_path.glob("*.eaf"))
+
+
+def test_a_named_system_that_reads_no_faces_needs_no_model(bench, tmp_path, pair):
+    arguments = "diarize", pair, "--people", "A,B", "-o", "out.eaf", "--system", MOTION
     done = bench(*arguments, "--annotated-video", "out.mp4", env={"VISDIAR_MODELS": "nowhere"})
-    assert "mhi-unsupervised" in done.stdout and "bench fetch --system lips" in done.stdout
+    assert "side by side" in done.stderr
     assert agreement(TURNS, only(tmp_path / "out.eaf")) == 1
-    assert pair.name in (tmp_path / "out.eaf").read_text(encoding="utf-8")
+    assert pair.name in unquote((tmp_path / "out.eaf").read_text(encoding="utf-8"))
 
     for time, expected in [(2.5, [True, False]), (5.5, [False, True]), (8.5, [False, False])]:
-        image = next(frames(View(tmp_path / "out.mp4"), time)).bgr().astype(int)
-        halves = np.array_split(np.abs(image - ACTIVE).max(axis=2) < 40, 2, axis=1)
-        assert [half[-2].mean() > 0.9 for half in halves] == expected
-        assert [half[70:340, 20].mean() > 0.9 for half in halves] == expected
+        cards = next(frames(View(tmp_path / "out.mp4"), time)).bgr()[HEIGHT:].astype(int)
+        halves = np.array_split(np.abs(cards - ACTIVE).max(axis=2) < 40, 2, axis=1)
+        assert [half.mean() > 0.5 for half in halves] == expected
 
     written = (tmp_path / "out.eaf").read_bytes()
     assert "never overwritten" in bench(*arguments, code=1).stderr
     assert (tmp_path / "out.eaf").read_bytes() == written
 
 
+@needs_face_model
 def test_a_glob_with_a_truncated_video_and_a_finished_one(bench, tmp_path, pair):
     for name in "ac":
         shutil.copy(pair, tmp_path / f"{name}.mkv")
@@ -70,7 +78,7 @@ def test_cameras_together_into_a_copy_of_an_elan_file(tmp_path):
     ]
     write_elan(tmp_path / "mine.eaf", Turns([(0, 1, "A")]))
     to = Destination(tmp_path / "both.eaf", add_to=tmp_path / "mine.eaf")
-    done = diarize(sessions(cameras, together=True), to, modality="sign", jobs=1)
+    done = diarize(sessions(cameras, together=True), to, system=MOTION, jobs=1)
     assert agreement(TURNS, done.labelled["B"].turns) == 1
     assert [tier.name for tier in read_tiers(to.output)] == ["A", "B", "A (visdiar)"]
 
@@ -78,16 +86,17 @@ def test_cameras_together_into_a_copy_of_an_elan_file(tmp_path):
 def test_several_sessions_in_one_file_and_nobody_active(tmp_path, pair):
     (tmp_path / "later").mkdir()
     paths = [shutil.copy(pair, tmp_path / "take.mkv"), video(tmp_path / "later/take.mkv", Turns())]
-    done = diarize(sessions(paths, "A,B"), Destination(tmp_path / "all.rttm"), modality="sign")
+    done = diarize(
+        sessions(paths, "A,B"), Destination(tmp_path / "all.rttm"), system=MOTION, jobs=1
+    )
     written = read_turns(tmp_path / "all.rttm")
     assert {id: len(turns) for id, turns in written.items()} == {"take_mkv": 4, "later_take_mkv": 0}
-    assert done.notes == ["later_take_mkv: no turn was found for A, B."]
+    assert "later_take_mkv: no turn was found for A, B." in done.notes
 
 
 @pytest.mark.parametrize(
     ("people", "to", "message"),
     [
-        (None, {}, "--people 2"),
         ("0", {}, "1 to 16 people"),
         ("A,A", {}, "name of their own"),
         (2, {"output": "out.txt"}, "ends in none of"),
@@ -106,16 +115,29 @@ def test_mistakes_are_refused_before_any_work(tmp_path, monkeypatch, people, to,
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_composed_signers_need_no_more_than_their_number(bench, tmp_path, real_data):
-    clips = [real_data / f"clips/asl/{sign}.mkv" for sign in ("school", "brother")]
-    reference = compose(tmp_path / "signers.avi", clips)
-    assert "mhi-unsupervised" in bench("diarize", "signers.avi", "--people", "2").stdout
-    turns = only(tmp_path / "signers.eaf")
-    assert [name for _, _, name in turns] == [name for _, _, name in reference]
-    assert agreement(reference, turns, sum(COMPOSED)) == 1
+def test_a_camera_that_ends_early_is_named(tmp_path):
+    cameras = [
+        video(tmp_path / f"{name}.mkv", places={name: 0.5}, seconds=seconds, reach=0.3)
+        for name, seconds in (("A", 12), ("B", 2))
+    ]
+    done = diarize(sessions(cameras, together=True), Destination(tmp_path), system=MOTION, jobs=1)
+    assert any("B.mkv ends at 2.0 s" in note for note in done.notes)
 
 
 @needs_face_model
-def test_a_talking_head_gets_lips(tmp_path, real_data):
-    talker = sessions(real_data / "clips/grid/bbaf2n.mpg", 1)
-    assert diarize(talker, Destination(tmp_path), jobs=1).labelled["bbaf2n"].system == "lips"
+def test_without_faces_the_people_must_be_counted(tmp_path, pair):
+    done = diarize(sessions(pair), Destination(tmp_path), jobs=1)
+    assert "--people" in done.failures[pair.stem] and not list(tmp_path.iterdir())
+
+
+@needs_face_model
+def test_the_odd_but_whole_media_files(tmp_path, real_data):
+    to = Destination(tmp_path, video=tmp_path)
+    cases = sorted((real_data / "media-cases").iterdir())
+    done = diarize(sessions(cases, 1), to, jobs=1)
+    for case in cases:
+        if case.suffix == ".wav":
+            assert "no video" in done.failures[case.stem]
+        else:
+            drawn = done.labelled[case.stem].video
+            assert duration(drawn) == pytest.approx(duration(case), abs=0.1)

@@ -1,8 +1,8 @@
 """How much a person's hands speak for signing, step by step. Lengths are in face heights.
 
 A hand speaks for signing while it moves in the signing space. Well above its own resting place, a
-small movement is enough. A hand that is still there speaks only weakly against signing, since it
-may be a hold, and a lowered hand speaks strongly against it.
+small movement is enough. A raised hand that is still speaks only weakly against signing, since it
+may be a hold, and a resting hand speaks strongly against it.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ SMALL, BRISK = 0.5, 2.0
 STROKE = 2
 """Steps to each side over which a speed counts, since a hand stops wherever it turns back."""
 HOLD = -0.25
-"""The evidence of a still hand in the signing space."""
+"""The evidence of a raised hand that is still."""
 
 
 def hand_activity(recording: Recording, lowest: float = WAIST) -> Floats:
@@ -41,7 +41,8 @@ def activity(motion: Floats, lowest: float = WAIST) -> Floats:
     inside = (visible > 0) & (height > lowest)
     padded = np.pad(np.where(inside, speed, 0), ((STROKE, STROKE), (0, 0), (0, 0)))
     speed = sliding_window_view(padded, 2 * STROKE + 1, axis=0).max(axis=-1)
-    needed = np.where(height > rest + LIFT, SMALL, BRISK)
-    evidence = np.where(inside, (speed / needed - 1).clip(HOLD, 1), -1)
+    raised = height > rest + LIFT
+    evidence = np.where(raised, np.maximum(speed / SMALL - 1, HOLD), speed / BRISK - 1)
+    evidence = np.where(inside, evidence.clip(max=1), -1)
     either: Floats = np.where(unseen, np.nan, evidence).max(axis=-1)
     return either

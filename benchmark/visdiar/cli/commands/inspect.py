@@ -10,6 +10,7 @@ from ..terminal import complain, console, print_json, warn
 
 if TYPE_CHECKING:
     from ...protocol import Protocol
+    from ...running import Runner
 
 PICTURES = Path("reports/inspection")
 
@@ -40,6 +41,7 @@ def command(
     motion: Annotated[
         bool, typer.Option("--motion", help="Set motion against speech; decodes all test video.")
     ] = False,
+    results: options.Results = None,
     data: options.Data = None,
     jobs: options.Jobs = None,
     as_json: options.Json = False,
@@ -49,19 +51,21 @@ def command(
 
     from ... import inspection
     from ...registry import load_protocol
+    from ...results.store import Store
+    from ...running import Runner
 
     protocol = load_protocol(name or dataset, data or ())
-    picture = _draw(protocol, recording, overlay, output, start, seconds)
-    moving = None
-    if motion:
-        from ...running import Runner
-
-        with Runner(jobs=jobs, progress=True) as runner:
-            moving = inspection.motion_overlap(protocol, runner)
+    with Runner(jobs=jobs, progress=True) as runner:
+        picture = _draw(protocol, runner, recording, overlay, output, start, seconds)
+        moving = inspection.motion_overlap(protocol, runner) if motion else None
     facts = inspection.describe(protocol)
+    stored = Store(results).entries(facts.signature) if facts.signature else ()
+    misplaced = [each.result for each in stored if each.result.seating]
+    for result in misplaced:
+        warn(f"The seating looks wrong by the result of {result.name}. {result.seating_note}")
     if as_json:
         extras = {"picture": picture and str(picture), "motion": moving and asdict(moving)}
-        print_json(asdict(facts) | extras)
+        print_json(asdict(facts) | extras | {"seating": {e.name: e.seating for e in misplaced}})
     else:
         console().print(inspection.facts_table(facts))
         console().print(*inspection.file_lines(facts), sep="\n", soft_wrap=True)
@@ -77,6 +81,7 @@ def command(
 
 def _draw(
     protocol: "Protocol",
+    runner: "Runner",
     id: str | None,
     overlay: bool,
     output: Path | None,
@@ -86,13 +91,17 @@ def _draw(
     from dataclasses import replace
 
     from ... import inspection
-    from ...errors import Unsupported
+    from ...errors import MediaError, MissingData, Unsupported
     from ...results.store import slug
 
     recording = inspection.sample_recording(protocol, id)
     recording = recording if start is None else replace(recording, start=start)
     name = f"{slug(protocol.name)}-{slug(recording.id)}{'-overlay' * overlay}.png"
     path = (output or PICTURES / name).resolve()
+    try:
+        recording = inspection.with_found_people(recording, runner)
+    except (MissingData, MediaError) as error:
+        warn(f"The people of {recording.id} could not be sought. {error}")
     if overlay:
         inspection.write_overlay(recording, path, seconds, protocol.caveat)
         return path

@@ -21,9 +21,9 @@ def blank() -> Pixels:
     return np.full((HEIGHT, WIDTH, 3), GREY, np.uint8)
 
 
-def fitted(image: Pixels, width: int = WIDTH) -> tuple[Pixels, float]:
+def fitted(image: Pixels, width: int = WIDTH, height: int = HEIGHT) -> tuple[Pixels, float]:
     """The image at the largest size that fits a tile, and the factor by which it was scaled."""
-    factor = min(width / image.shape[1], HEIGHT / image.shape[0])
+    factor = min(width / image.shape[1], height / image.shape[0])
     size = max(1, round(image.shape[1] * factor)), max(1, round(image.shape[0] * factor))
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8), factor
 
@@ -35,19 +35,22 @@ def label(
     font, size = cv2.FONT_HERSHEY_SIMPLEX, 0.45
     (width, height), depth = cv2.getTextSize(text, font, size, 1)
     left = round(max(2, min(x - width / 2, image.shape[1] - width - 2)))
-    base = round(max(height + 2, y + height / 2))
+    base = round(max(height + 2, min(y + height / 2, len(image) - depth)))
     cv2.rectangle(
         image, (left - 2, base - height - 2), (left + width + 2, base + depth), (0, 0, 0), -1
     )
     cv2.putText(image, text, (left, base), font, size, colour, 1, cv2.LINE_AA)
 
 
-def tile(image: Pixels, caption: str, width: int = WIDTH) -> Pixels:
+def tile(image: Pixels, caption: str, width: int = WIDTH, height: int = HEIGHT) -> Pixels:
     """The image in the middle of a tile, over its caption."""
-    image, canvas = fitted(image, width)[0], np.zeros((HEIGHT + CAPTION, width, 3), np.uint8)
-    top, left = (HEIGHT - image.shape[0]) // 2, (width - image.shape[1]) // 2
+    image, canvas = (
+        fitted(image, width, height)[0],
+        np.zeros((height + CAPTION, width, 3), np.uint8),
+    )
+    top, left = (height - image.shape[0]) // 2, (width - image.shape[1]) // 2
     canvas[top : top + image.shape[0], left : left + image.shape[1]] = image
-    label(canvas, caption, width / 2, HEIGHT + CAPTION / 2)
+    label(canvas, caption, width / 2, height + CAPTION / 2)
     return canvas
 
 
