@@ -16,7 +16,6 @@ from .conditions import Setup
 from .fit_predict import Prediction
 from .planning import Plan
 from .prediction import Batch, Predictor
-from .prediction import decode_missing as decode_missing
 from .preparation import Prepared
 from .workers.executor import Workers
 from .workers.process import Failure
@@ -46,17 +45,6 @@ class Outputs:
     training: Usage = field(default_factory=Usage)
     found: bool = False
     """Whether the finder had a part in it."""
-
-    @property
-    def confidences(self) -> dict[str, Scores]:
-        return self.scores
-
-    @property
-    def predictions(self) -> dict[str, tuple[Example, None]]:
-        import numpy as np
-
-        blank = Turns(), np.empty((0, 2))
-        return {id: (Example(r, *blank, id, id), None) for id, r in self.recordings.items()}
 
 
 class Execution:

@@ -118,7 +118,6 @@ class Runner:
         examples: Sequence[Example] = (),
         *,
         conditions: Conditions | None = None,
-        confidence: bool = False,
     ) -> Outputs:
         """The system's turns on recordings without a reference, after training on `examples`."""
         system = configure(system)

@@ -21,7 +21,6 @@ from ..workers.usage import Usage
 from . import reads
 from .costs import charge, counted
 from .keys import files_in_use, source_digest
-from .keys import use_weights as use_weights
 
 if TYPE_CHECKING:
     from ...media.frame import Frame
