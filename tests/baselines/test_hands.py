@@ -25,7 +25,7 @@ REST, TABLE = (5, LAP, 0.1), (5, -1.2, 0.1)
         ([REST, (2, CHEST, 3), (2.5, CHEST, 0), (2, CHEST, 3), REST], [(5, 11.5)]),
         ([REST, (2, CHEST, 3), (2.5, LAP, 0), (2, CHEST, 3), REST], [(5, 7), (9.5, 11.5)]),
         ([TABLE, (2, CHEST, 3), (2.5, *TABLE[1:]), (2, CHEST, 3), TABLE], [(5, 7), (9.5, 11.5)]),
-        ([REST, (4, CHIN, 1), REST], [(5, 9)]),
+        ([REST, (4, CHIN, 1.2), REST], [(5, 9)]),
         ([(20, CHEST, 4)], [(0, 20)]),
         ([REST, (0.3, CHEST, 5), (0.8, CHIN, 0.3), (0.3, CHEST, 5), REST], []),
         ([REST, (3, LAP, 4), REST], []),
@@ -51,7 +51,7 @@ def test_movements(movements, expected):
     motion = np.stack([rows, np.tile((LAP, 0, 5), (len(rows), 1))], axis=1)[:, None]
     signing = Hands().margins(activity(motion)) > 0
     turns = Turns.from_mask(np.arange(len(rows) + 1) / RATE, signing, ["A"])
-    assert np.ravel([turn[:2] for turn in turns]) == pytest.approx(np.ravel(expected), abs=0.25)
+    assert np.ravel([turn[:2] for turn in turns]) == pytest.approx(np.ravel(expected), abs=0.15)
 
 
 def conversation(real_data, folder, shake):

@@ -22,7 +22,7 @@ CONVERSATIONS = [
     (("grey", "skull"), 13, None),
     (("pattern", "yellow"), 14, None),
 ]
-"""None of these served for development."""
+"""The thresholds were set on other compositions, but of the same signs."""
 
 
 def figures():

@@ -35,7 +35,7 @@ SIGNERS = {
     "yellow": {"learn": (6, 14, 45, 53), "walk": (3, 11, 72, 82)},
 }
 """By their clothes. Model-labelled from contact sheets: the frames at which the hands leave their
-rest, are up, start to fall, and rest again. The first two signers served for development."""
+rest, are up, start to fall, and rest again."""
 
 
 def error_by_name(pairs):

@@ -17,10 +17,10 @@ WAIST = -1.6
 """The height, from the shoulders, at which the signing space ends."""
 LIFT = 0.5
 """A hand is raised when it is this far above the place below which it is a tenth of the time."""
-SMALL, BRISK = 0.5, 2.0
+SMALL, BRISK = 0.7, 2.0
 """The speeds a second from which a hand moves: one that is raised, and any other."""
 STROKE = 2
-"""Steps to each side over which a speed counts, since a hand stops wherever it turns back."""
+"""Steps to each side over which a raised hand's speed counts, since it stops to turn back."""
 HOLD = -0.25
 """The evidence of a raised hand that is still."""
 
@@ -40,9 +40,9 @@ def activity(motion: Floats, lowest: float = WAIST) -> Floats:
     rest = np.nanquantile(np.where(unseen.all(axis=0), 0, height), 0.1, axis=0)
     inside = (visible > 0) & (height > lowest)
     padded = np.pad(np.where(inside, speed, 0), ((STROKE, STROKE), (0, 0), (0, 0)))
-    speed = sliding_window_view(padded, 2 * STROKE + 1, axis=0).max(axis=-1)
+    stroke = sliding_window_view(padded, 2 * STROKE + 1, axis=0).max(axis=-1)
     raised = height > rest + LIFT
-    evidence = np.where(raised, np.maximum(speed / SMALL - 1, HOLD), speed / BRISK - 1)
+    evidence = np.where(raised, np.maximum(stroke / SMALL - 1, HOLD), speed / BRISK - 1)
     evidence = np.where(inside, evidence.clip(max=1), -1)
     either: Floats = np.where(unseen, np.nan, evidence).max(axis=-1)
     return either
