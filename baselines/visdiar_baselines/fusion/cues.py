@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from visdiar import Floats, Recording
+from visdiar import Floats, Recording, cached
 
 from ..features.activity import activity
 from ..features.lip_motion import lip_activity
@@ -19,6 +19,7 @@ from .stacking import Cues
 SOUND_CUES = ("room microphone", "headsets")
 
 
+@cached
 def read_cues(recording: Recording, poses: PoseModels, lips: bool) -> Cues:
     """Each cue that the recording offers, shape (steps, people, signals), at `RATE`."""
     inputs, frames = recording.inputs, frame_times(recording)

@@ -75,6 +75,10 @@ class Stack:
         for lesson in lessons:
             self.durations.add(lesson.speaking, lesson.scored)
 
+        self._described: dict[int, Floats] = {}
+        """While training. A single cue is never blanked, so its columns serve all three passes."""
+        if len(self.cues) == 1:
+            self._described = {id(each.cues): self._first_columns(each.cues) for each in lessons}
         rows, speaking, part = self._sample(lessons, self._first_columns)
         if any(len(np.unique(speaking[part != each])) < 2 for each in range(PARTS)):
             raise Unsupported(
@@ -92,6 +96,7 @@ class Stack:
             for i in range(PARTS)
         ]
         self.offset, self.weight = self._validate(lessons)
+        self._described.clear()
 
     def probabilities(self, cues: Cues) -> Floats:
         """That each person speaks at each step: (steps, people). 0 while nobody is perceived."""
@@ -150,6 +155,8 @@ class Stack:
         return np.concatenate(rows), np.concatenate(labels), np.concatenate(parts)
 
     def _first_columns(self, cues: Cues) -> Floats:
+        if id(cues) in self._described:
+            return self._described[id(cues)]
         blocks = []
         for name, signals in self._complete(cues).items():
             blocks += describe_gaze(signals) if name in GAZE_CUES else over_time(signals)
