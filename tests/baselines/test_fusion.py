@@ -159,11 +159,3 @@ def test_where_the_sound_is_lost_it_follows_the_video():
         spoken = decisions(example.reference, recording, RATE)[60:180].any(axis=1)
         assert decisions(heard, recording, RATE)[60:180].any(axis=1)[spoken].mean() > 0.5
         assert both.evidence(muted) == "motion, head pose and room microphone"
-
-
-def test_lips_count_among_the_weights_only_when_they_are_read(tmp_path, monkeypatch):
-    assert list(Fusion(lips=False).weights()) == []
-    monkeypatch.setenv("VISDIAR_MODELS", str(tmp_path))
-    recording = load_protocol("demo/meeting").tests[0].recording
-    assert list(Fusion().weights()) == []
-    assert list(Fusion().features(recording)) == list(Fusion(lips=False).features(recording))

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from visdiar import Floats, Recording, cached
+from visdiar import Floats, Recording, Series, cached
 
 from ..features.activity import activity
+from ..features.hands import activity as signing
+from ..features.hands import motion as hand
 from ..features.lip_motion import lip_activity
 from ..features.mhi import motion_energy
 from ..features.slides import slide_age
@@ -13,14 +15,19 @@ from ..features.sound_headsets import headset_cues
 from ..hung_ba.gaze_evidence import gaze_likelihoods, gaze_source
 from ..hung_ba.pose_models import PoseModels
 from ..inference.windows import around, frame_times, known_mean, middles, ratio
+from ..neural.logits import speech_odds
+from ..neural.lr_asd import LrAsdVisual
 from .descriptors import LONGEST_WAIT, RATE
 from .stacking import Cues
 
 SOUND_CUES = ("room microphone", "headsets")
+NETWORK = LrAsdVisual()
 
 
 @cached
-def read_cues(recording: Recording, poses: PoseModels, lips: bool) -> Cues:
+def read_cues(
+    recording: Recording, poses: PoseModels, lips: bool, hands: bool, network: bool
+) -> Cues:
     """Each cue that the recording offers, shape (steps, people, signals), at `RATE`."""
     inputs, frames = recording.inputs, frame_times(recording)
     times = middles(recording.edges(RATE))
@@ -32,6 +39,11 @@ def read_cues(recording: Recording, poses: PoseModels, lips: bool) -> Cues:
 
     if lips and "video" in inputs:
         add("lips", lip_activity(recording, frames)[..., None])
+    if network and "video" in inputs:
+        heads = [speech_odds(recording, NETWORK.weights, h, frames) for h in ("visual", "deaf")]
+        add("network", np.stack(heads, axis=2))
+    if hands and "video" in inputs:
+        add("hands", _hands(recording, frames))
     if inputs & {"video", "side"}:
         add("motion", _motion(recording, frames))
     if source := gaze_source(recording):
@@ -43,6 +55,15 @@ def read_cues(recording: Recording, poses: PoseModels, lips: bool) -> Cues:
     if "headsets" in inputs:
         add("headsets", headset_cues(recording, frames))
     return cues
+
+
+def _hands(recording: Recording, frames: Floats) -> Floats:
+    """The evidence for signing, and for smaller gestures the hands' greatest height and speed."""
+    edges = recording.edges(hand.RATE)
+    motion = hand.hand_motion(recording, middles(edges))
+    height, speed, visible = np.moveaxis(motion, 3, 0)
+    signals = signing.activity(motion), height.max(2), np.log1p(speed * (visible > 0)).max(2)
+    return np.stack([Series(edges[:-1], each).at(frames) for each in signals], axis=2)
 
 
 def _motion(recording: Recording, frames: Floats) -> Floats:

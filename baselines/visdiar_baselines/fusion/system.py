@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -22,7 +21,9 @@ from visdiar import (
 )
 
 from ..features.activity import activity_features
-from ..features.face.yunet import face_model, face_model_download
+from ..features.face.yunet import face_model_download
+from ..features.hands.landmarks import pose_model
+from ..features.hands.motion import hand_features
 from ..features.lip_motion import lip_features
 from ..features.mhi import energy_features
 from ..features.slides import slide_features
@@ -30,7 +31,7 @@ from ..graded import GradedSystem, Inference
 from ..hung_ba.gaze_evidence import learn_poses
 from ..inference.windows import middles
 from ..naming import listed
-from .cues import SOUND_CUES, read_cues
+from .cues import NETWORK, SOUND_CUES, read_cues
 from .descriptors import RATE
 from .stacking import PARTS, Cues, Lesson, Stack
 
@@ -39,7 +40,7 @@ MOST_HOURS = 10
 
 
 class Fusion(GradedSystem):
-    """A learnt combination of lips, motion, gaze and slides, with a model of turn-taking."""
+    """A learnt combination of lips, hands, motion, gaze and slides, with turn-taking."""
 
     inputs = ()
     optional_inputs: ClassVar[tuple[Input, ...]] = ("video", "side", "screen", "gaze")
@@ -50,7 +51,11 @@ class Fusion(GradedSystem):
     }
 
     lips: bool = True
-    """Whether to read lips, given the face detector."""
+    """Whether to read lips."""
+    hands: bool = True
+    """Whether to follow the hands of signers, and the gestures of speakers."""
+    network: bool = False
+    """Whether to add the evidence of LR-ASD, which needs PyTorch."""
     seed: Annotated[int, Field(ge=0, le=2**31)] = 0
 
     def uses(self, offered: frozenset[Input]) -> frozenset[Input]:
@@ -58,18 +63,33 @@ class Fusion(GradedSystem):
             raise Unsupported("there is no video and no given gaze")
         return super().uses(offered)
 
-    def downloads(self) -> Iterable[Download]:
-        return [face_model_download()]
+    @property
+    def needs_faces(self) -> bool:
+        return self.lips or self.hands or self.network
 
-    def weights(self) -> Iterable[Path]:
-        return [face_model()] if self._reads_lips else []
+    @property
+    def pretrained_on(self) -> tuple[str, ...]:
+        return NETWORK.pretrained_on if self.network else ()
+
+    def require_libraries(self) -> None:
+        if self.network:
+            NETWORK.require_libraries()
+
+    def downloads(self) -> Iterable[Download]:
+        yield from [face_model_download()] * self.lips + [pose_model()] * self.hands
+        if self.network:
+            yield from NETWORK.downloads()
 
     def features(self, recording: Recording) -> Iterable[tuple[View, Feature]]:
         yield from activity_features(recording, "maxhh")  # This also yields the head's pose.
         yield from energy_features(recording)
         yield from slide_features(recording)
-        if self._reads_lips:
+        if self.lips:
             yield from lip_features(recording)
+        if self.hands:
+            yield from hand_features(recording)
+        if self.network:
+            yield from NETWORK.features(recording)
 
     def fit(self, examples: Sequence[Example]) -> None:
         self.poses = learn_poses(examples)
@@ -91,12 +111,8 @@ class Fusion(GradedSystem):
         used = [c for c in self.learnt_cues() if np.isfinite(cues.get(c, np.nan)).any()]
         return Inference(recording.edges(RATE), speaking > 0.5, speaking, listed(used))
 
-    @property
-    def _reads_lips(self) -> bool:
-        return self.lips and face_model_download().path.exists()
-
     def _cues(self, recording: Recording) -> Cues:
-        return read_cues(recording, self.poses, self._reads_lips)
+        return read_cues(recording, self.poses, self.lips, self.hands, self.network)
 
     def _lessons(self, examples: Sequence[Example]) -> list[Lesson]:
         groups = sorted({each.group for each in examples})

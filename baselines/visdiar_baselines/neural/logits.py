@@ -58,15 +58,19 @@ def logits(recording: Recording, weights: Weights, head: Head) -> list[Series]:
     return tracks
 
 
-def at_steps(recording: Recording, tracks: Sequence[Series]) -> Floats:
-    """Logits at `recording.edges(RATE)`'s steps: shape (steps, people, 2). NaN without a face."""
-    times = recording.edges(RATE)[:-1] + 0.5 / RATE
+def at_times(recording: Recording, tracks: Sequence[Series], times: Floats) -> Floats:
+    """The logits at these times: shape (times, people, 2). NaN without a face."""
     table = np.full((len(times), len(recording.people), 2), np.nan, np.float32)
     for person, track in zip(recording.tracked, tracks, strict=True):
         # A track seldom starts or ends on this grid, so its outer rows reach a step further.
         own, following = track.at(times, 2 / RATE), track.at(times + 1 / RATE, 1 / RATE)
         table[:, recording.names.index(person.name)] = np.where(np.isnan(own), following, own)
     return table
+
+
+def speech_odds(recording: Recording, weights: Weights, head: Head, times: Floats) -> Floats:
+    """The log odds of speech: shape (times, people)."""
+    return np.diff(at_times(recording, logits(recording, weights, head), times))[..., 0]
 
 
 def _judged(seen: Floats, first: int, weights: Weights, head: Head) -> Floats:

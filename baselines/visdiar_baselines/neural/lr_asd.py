@@ -18,7 +18,7 @@ from visdiar import (
     View,
 )
 
-from .logits import CROP, RATE, Seen, at_steps, logits
+from .logits import CROP, RATE, Seen, at_times, logits
 from .weights import PUBLISHED, Weights, download, require_torch
 
 
@@ -46,6 +46,23 @@ class Pretrained(System):
         yield from ((person.face(CROP), Seen(self.weights)) for person in recording.tracked)
 
 
+class Listening(System):
+    """A system that needs sound in a dataset, but not in each of its recordings."""
+
+    optional_inputs = ("audio",)
+    partial_inputs = True
+
+    def uses(self, offered: frozenset[Input]) -> frozenset[Input]:
+        if "audio" not in offered:
+            raise Unsupported("no room microphone")
+        return super().uses(offered)
+
+    def evidence(self, recording: Recording) -> str:
+        return (
+            super().evidence(recording) if recording.audio else "video only where there is no sound"
+        )
+
+
 class LrAsdVisual(Pretrained):
     """LR-ASD's visual head: a pretrained network that watches each face."""
 
@@ -63,22 +80,12 @@ class LrAsdVisual(Pretrained):
 
     def _logits(self, recording: Recording) -> Floats:
         tracks = logits(recording, self.weights, recording.audio or "visual")
-        return at_steps(recording, [smoothed(each) for each in tracks])
+        times = recording.edges(RATE)[:-1] + 0.5 / RATE
+        return at_times(recording, [smoothed(each) for each in tracks], times)
 
 
-class LrAsd(LrAsdVisual):
+class LrAsd(Listening, LrAsdVisual):
     """LR-ASD: a pretrained network that matches each face with the sound."""
-
-    optional_inputs = ("audio",)
-    partial_inputs = True
-
-    def uses(self, offered: frozenset[Input]) -> frozenset[Input]:
-        if "audio" not in offered:
-            raise Unsupported("no room microphone")
-        return super().uses(offered)
-
-    def evidence(self, recording: Recording) -> str:
-        return "" if recording.audio else "visual head where there is no sound"
 
 
 def smoothed(track: Series) -> Series:

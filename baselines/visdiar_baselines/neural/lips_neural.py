@@ -1,0 +1,75 @@
+"""Speech from lip motion and LR-ASD's evidence together. Ours.
+
+The two err differently: lip motion is fooled by a hand or a turn of the head, and the network by a
+mouth that is merely open. Their log odds are added, and `lips` decodes the sum into turns.
+"""
+
+from typing import Annotated, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from visdiar import Floats, Recording
+
+from ..features.lip_motion import STEP
+from ..features.sound import room_cues
+from ..inference.odds import probability
+from ..inference.windows import middles
+from ..lips import Lips
+from .logits import speech_odds
+from .lr_asd import Listening, Pretrained
+
+LIPS, DEAF = 2.0, 0.5
+"""The weights of lip activity and of the deaf head, beside 1 for the visual head."""
+LINGERING = 2.0
+"""The deaf head stays high for seconds after speech, so its log odds count only up to this."""
+HEARD = 4.0
+"""The most that the sound counts either way, so that it cannot overrule a clear picture."""
+SCALE = 4.0
+"""The sum at which a step's evidence is about half of the strongest."""
+
+
+class LipsNeural(Pretrained, Lips):
+    """Lip motion and a pretrained network together; needs no training."""
+
+    suits: ClassVar = {"speech": 60}
+    disclosures: ClassVar = {
+        **Lips.disclosures,
+        **dict.fromkeys(
+            ("findwho/small", "findwho/all"),
+            "Its cues were chosen while seeing a prototype's scores on ten of these clips.",
+        ),
+    }
+
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.51
+    """The combined evidence, from 0 to 1, above which a step speaks for speech."""
+    overlap: Annotated[float, Field(ge=0, le=1)] = 0.35
+    """The evidence that a person loses while another leads, so that a smile is not speech."""
+
+    def activity(self, recording: Recording) -> Floats:
+        times, lips = middles(recording.edges(1 / STEP)), super().activity(recording)
+        lips = lips.clip(0.02, 0.98)
+        cues = (
+            LIPS * np.log(lips / (1 - lips)),
+            speech_odds(recording, self.weights, "visual", times),
+            self._context(recording, times),
+        )
+        evidence = probability(np.nansum(cues, axis=0) / SCALE)
+        return np.where(np.isnan(cues).all(axis=0), np.nan, evidence)
+
+    def _context(self, recording: Recording, times: Floats) -> Floats:
+        """The evidence of the audio-visual head, which unlike the other weighs several seconds."""
+        return DEAF * np.minimum(speech_odds(recording, self.weights, "deaf", times), LINGERING)
+
+
+class LipsNeuralAv(Listening, LipsNeural):
+    """`lips-neural` that also matches each face with the sound."""
+
+    suits: ClassVar = {}
+
+    def _context(self, recording: Recording, times: Floats) -> Floats:
+        deaf = super()._context(recording, times)
+        if not recording.audio:
+            return deaf
+        heard = speech_odds(recording, self.weights, recording.audio, times).clip(-HEARD, HEARD)
+        return np.where(np.isnan(room_cues(recording, times)[:, :1]), deaf, heard)
