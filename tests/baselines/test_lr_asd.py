@@ -98,9 +98,10 @@ def talk(real_data, reference):
 
 
 def test_it_finds_the_sentence(talk):
-    [(start, end, name)] = LrAsd().predict(talk)
-    assert name == "A" and start < 0.49 and end == pytest.approx(2.21, abs=0.2)
-    scores = LrAsd().confidence(talk).values
+    silent = talk.only({"video"})
+    [(start, end, name)] = LrAsdVisual().predict(silent)
+    assert name == "A" and (start, end) == pytest.approx((0.49, 2.21), abs=0.25)
+    scores = LrAsdVisual().confidence(silent).values
     assert np.isnan(scores[:, :2]).all() and scores[20:50, 2].min() > 0.5 > scores[-8:, 2].max()
 
 

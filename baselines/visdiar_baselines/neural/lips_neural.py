@@ -19,12 +19,8 @@ from ..lips import Lips
 from .logits import speech_odds
 from .lr_asd import Listening, Pretrained
 
-LIPS, DEAF = 2.0, 0.5
-"""The weights of lip activity and of the deaf head, beside 1 for the visual head."""
-LINGERING = 2.0
-"""The deaf head stays high for seconds after speech, so its log odds count only up to this."""
-HEARD = 4.0
-"""The most that the sound counts either way, so that it cannot overrule a clear picture."""
+LIPS = 2.0
+"""The weight of lip activity, beside 1 for each of the network's two heads."""
 SCALE = 4.0
 """The sum at which a step's evidence is about half of the strongest."""
 
@@ -41,25 +37,22 @@ class LipsNeural(Pretrained, Lips):
         ),
     }
 
-    threshold: Annotated[float, Field(ge=0, le=1)] = 0.51
-    """The combined evidence, from 0 to 1, above which a step speaks for speech."""
     overlap: Annotated[float, Field(ge=0, le=1)] = 0.35
     """The evidence that a person loses while another leads, so that a smile is not speech."""
 
     def activity(self, recording: Recording) -> Floats:
         times, lips = middles(recording.edges(1 / STEP)), super().activity(recording)
-        lips = lips.clip(0.02, 0.98)
-        cues = (
-            LIPS * np.log(lips / (1 - lips)),
-            speech_odds(recording, self.weights, "visual", times),
-            self._context(recording, times),
-        )
+        lips, seen = lips.clip(0.02, 0.98), speech_odds(recording, self.weights, "visual", times)
+        # The second head stays high for seconds after speech. It may deny speech freely, but it
+        # confirms only as much as the visual head sees at that moment.
+        context = np.minimum(self._context(recording, times), seen.clip(0))
+        cues = LIPS * np.log(lips / (1 - lips)), seen, context
         evidence = probability(np.nansum(cues, axis=0) / SCALE)
         return np.where(np.isnan(cues).all(axis=0), np.nan, evidence)
 
     def _context(self, recording: Recording, times: Floats) -> Floats:
         """The evidence of the audio-visual head, which unlike the other weighs several seconds."""
-        return DEAF * np.minimum(speech_odds(recording, self.weights, "deaf", times), LINGERING)
+        return speech_odds(recording, self.weights, "deaf", times)
 
 
 class LipsNeuralAv(Listening, LipsNeural):
@@ -71,5 +64,5 @@ class LipsNeuralAv(Listening, LipsNeural):
         deaf = super()._context(recording, times)
         if not recording.audio:
             return deaf
-        heard = speech_odds(recording, self.weights, recording.audio, times).clip(-HEARD, HEARD)
+        heard = speech_odds(recording, self.weights, recording.audio, times)
         return np.where(np.isnan(room_cues(recording, times)[:, :1]), deaf, heard)
