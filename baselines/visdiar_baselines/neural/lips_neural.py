@@ -37,6 +37,8 @@ class LipsNeural(Pretrained, Lips):
         ),
     }
 
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.48
+    """The combined evidence, from 0 to 1, above which a step speaks for speech."""
     overlap: Annotated[float, Field(ge=0, le=1)] = 0.35
     """The evidence that a person loses while another leads, so that a smile is not speech."""
 
