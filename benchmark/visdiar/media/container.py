@@ -1,10 +1,12 @@
 """The one door to media files; what a file says about itself, and what its packets say."""
 
+import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import av
 from av.container import InputContainer, OutputContainer
@@ -130,6 +132,8 @@ class Survey:
 
     end: float
     """Seconds from time 0 to the end of the last packet, or of dropped frames after it."""
+    ends: dict[int, float]
+    """The same for each stream, by its index."""
     holes: list[float]
     """The times after which a Matroska or WebM file holds bytes that belong to no packet."""
 
@@ -154,13 +158,19 @@ def survey(path: Path) -> Survey:
         if matroska and not container.duration and (container.size or 0) - reached > 16:
             holes.append(end)
         if container.format.name == "avi" and (stream := video_stream(container)):
-            end = max(end, avi_pictures(path) * units[stream.index])
-        return Survey(end, holes)
+            counted = zero + avi_pictures(path) * units[stream.index]
+            ends[stream.index], end = max(ends[stream.index], counted), max(end, counted - zero)
+        return Survey(end, {index: each - zero for index, each in ends.items()}, holes)
 
 
-def duration(path: Path) -> float:
-    """The length of a video or sound file in seconds."""
+def duration(path: Path, medium: Literal["picture", "sound"] | None = None) -> float:
+    """The length of a file in seconds or, in a file with both, that of its pictures or sound."""
     with opened(path) as container:
+        part = (
+            {"picture": video_stream, "sound": sound_stream}[medium](container) if medium else None
+        )
+        if part and len(container.streams) > 1 and not _lasts_throughout(container, part):
+            return survey(path).ends[part.index]
         stream, stated = video_stream(container), stated_length(container)
         steady = not stream or stream.average_rate == stream.base_rate
         # A stated length may leave out a late start, or the last frames of a variable rate.
@@ -169,3 +179,14 @@ def duration(path: Path) -> float:
     if (end := survey(path).end) <= 0:
         raise MediaError(f"{path} holds no picture and no sound. Check that it is complete.")
     return end
+
+
+def _lasts_throughout(container: InputContainer, stream: av.stream.Stream) -> bool:
+    """Whether the header says so, which spares reading the whole file."""
+    seconds = float((stream.duration or 0) * (stream.time_base or 0))
+    if container.format.name.startswith("matroska"):  # It has no such field, but most have a tag.
+        tag = re.fullmatch(r"(\d+):(\d+):(\d+)\.?\d*", stream.metadata.get("DURATION", ""))
+        seconds = int(tag[1]) * 3600 + int(tag[2]) * 60 + int(tag[3]) + 0.5 if tag else 0
+    elif not container.format.name.startswith("mov"):  # FFmpeg fills it in with the file's.
+        return False
+    return seconds > (stated_length(container) or math.inf) - 1

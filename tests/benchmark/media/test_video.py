@@ -114,11 +114,12 @@ def test_joined_mpeg_files_of_two_sizes(tmp_path):
     assert next(frames(View(path), 6)).luma.shape == (80, 160)
 
 
-@pytest.mark.parametrize("name", ["long.mkv", "long.mp4", "long.avi"])
+@pytest.mark.parametrize("name", ["long.mkv", "long.mp4", "long.avi", "long.ts"])
 def test_a_camera_may_stop_before_the_sound(tmp_path, name):
     path = write(tmp_path / name, "mpeg4", sound=("aac", 0, 9))
     assert [each[1] for each in shown(path)] == list(range(100))
-    assert duration(path) == pytest.approx(9, abs=0.1)
+    lengths = [duration(path, medium) for medium in (None, "sound", "picture")]
+    assert lengths == pytest.approx([9, 9, 4], abs=0.1)
 
 
 def test_pictures_keep_their_place_against_sound_that_starts_earlier(tmp_path):
