@@ -34,7 +34,7 @@ def print_rows(module):
 
 
 def main(names):
-    from visdiar.running.workers.pool import ONE_THREAD
+    from visdiar.running.workers.launching import ONE_THREAD
 
     modules = [n if n.startswith("accuracy_") else f"bench_{n}" for n in names]
     failed = False

@@ -149,7 +149,10 @@ def _require_neighbour(file: Path, name: str, origin: Path) -> None:
 
 
 def _imports(file: Path, package: str) -> Iterator[str]:
-    for node in ast.walk(ast.parse(file.read_bytes())):
+    nodes: list[ast.AST] = [ast.parse(file.read_bytes())]
+    for node in nodes:
+        # No expression holds an import, and they are most of the tree.
+        nodes += (each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr))
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
