@@ -80,7 +80,7 @@ def disclosure(result: Result) -> str:
 def provisions(result: Result) -> list[str]:
     """What a system had beside its inputs and training data."""
     method = result.method
-    finder = [f"faces found by {method.finder}"] if method.finder else []
+    finder = [f"finder “{method.finder}”"] if method.finder else []
     pretrained = [f"pretrained on {' and '.join(method.pretrained)}"] if method.pretrained else []
     return [] if method.chance else [TOLD[method.told], *finder, *pretrained]
 

@@ -51,7 +51,7 @@ def test_the_command_writes_a_site_whose_links_all_lead_somewhere(bench, protoco
     ]
     assert len(links) > 20 and all(link.is_file() for link in links)
     board = one(files, "/index.html")
-    assert re.search(r">ours</a>\s*<small>run by a maintainer</small>", board)
+    assert re.search(r">ours</a>\s*<small>run by a maintainer · told the people<", board)
     assert re.search(r">theirs</a>\s*<small>submitted, inputs as declared · scores alone", board)
     assert ">100×<" in board and "Abacus" in board and "DER by group of people" in board
 

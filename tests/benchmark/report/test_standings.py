@@ -61,7 +61,7 @@ def test_rows_rank_together_only_if_told_the_same(add):
     results = [add("seated", 0.1), add("open", 0.3, method=found), add("other", 0.2)]
     assert ranks(results) == {"open": 1, "seated": 1, "other": 2}
     text = printed(leaderboard_table(results))
-    for said in "Video, told nothing", "open: faces found by hawk.", "open: pretrained on AVA.":
+    for said in "Video, told nothing", "open: finder “hawk”.", "open: pretrained on AVA.":
         assert said in text
     assert "Every system: told the people." in printed(leaderboard_table(results[::2]))
 
