@@ -32,9 +32,9 @@ def test_rows_that_can_run_are_saved_and_the_others_say_why(bench, corpus, tmp_p
     site = tmp_path / "out/site"
     [page] = site.glob("reproductions/*/index.html")
     assert str(page.resolve()) in done.stderr and len(list(site.glob("toy-*/index.html"))) == 1
-    assert page.relative_to(site).as_posix() in write_site(Store(tmp_path / "out"), site).read_text(
-        "utf-8"
-    )
+    assert page.relative_to(site).as_posix() in write_site(
+        Store(tmp_path / "out"), site, warn=print
+    ).read_text("utf-8")
     for file in page, page.with_name("table.md"), page.with_name("table.tex"):
         text = file.read_text("utf-8")
         assert f"{close['total']['mean_f']:.2f}" in text and "49.02" in text

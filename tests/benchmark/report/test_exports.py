@@ -57,7 +57,7 @@ def folder(tmp_path_factory):
         protocol = replace(protocol, metric=metric, paper=paper)
         for system, missed, method in (
             ("plain", [0.1, 0.2] * 3, {}),
-            ("tuned", 0.05, {"disclosure": SAW}),
+            ("tuned", 0.05, {"disclosure": SAW, "finder": "hawk", "pretrained": ["AVA"]}),
             ("long[checkpoint=a_very_long_name_of_a_file.pt,learning_rate=0.0001]", 0.31, {}),
         ):
             more = {
@@ -66,6 +66,9 @@ def folder(tmp_path_factory):
             }
             enter(results, protocol, system, missed, method=method, **more)
         enter(results, protocol, "leaky", 0.01, leaks=["recordings m0"])
+    tall = write_corpus(folder / "tall", meetings=1, name="tall", publish_reference=False)
+    for i in range(24):
+        enter(results, tall, f"a system whose name needs three lines, {i}", i / 30)
     write_site(Store(results), folder / "site", warn=print)
     return folder
 
@@ -107,8 +110,12 @@ def test_every_number_in_a_table_is_the_pages(folder):
 
         found = [[] for _ in rows]
         text = (board / "leaderboard.tex").read_text("utf-8")
-        for i, block in enumerate(re.findall(r"\\midrule(.*?)\\bottomrule", text, re.DOTALL)):
-            lines = [line.split(" & ") for line in block.splitlines() if " & " in line]
+        blocks = {}  # A table may continue on another page, and in further columns.
+        for top, body in re.findall(r"\\toprule(.*?)\\midrule(.*?)\\bottomrule", text, re.DOTALL):
+            blocks.setdefault(top, []).extend(
+                x.split(" & ") for x in body.split("\n") if " & " in x
+            )
+        for i, lines in enumerate(blocks.values()):
             for own, cells in zip(found, lines, strict=True):
                 del cells[0 if i else name]
                 own += re.findall(NUMBER, " ".join(cells))
