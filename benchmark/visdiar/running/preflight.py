@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Literal
 
 from .. import media
 from ..digests import file_digest
 from ..errors import MediaError, MissingData
+from ..inputs import inputs_of
 from ..protocol import Example, Protocol, Source
 from ..recording import Recording
 from ..transfer.models import model_file
@@ -67,13 +69,19 @@ def probed(
     `example` holds its reference, if it has one. Raises `MediaError` for a file that ends before
     the reference does, since the rest would be scored as silence.
     """
-    lengths = {path: media.duration(path) for path in recording.files()}
+    # A file's sound may go on after its pictures have stopped, and the other way round.
+    parts: tuple[Literal["picture", "sound"], ...] = ("picture", "sound")
+    lengths = {
+        (path, part): media.duration(path, part)
+        for part in parts
+        for path in recording.only(inputs_of(part)).files()
+    }
     needed = (
         example.last_scored_turn()
         if example
         else min(recording.end, max(lengths.values(), default=0.0))
     )
-    short = {path: end for path, end in lengths.items() if end < needed - SLACK_SECONDS}
+    short = {path: end for (path, _), end in lengths.items() if end < needed - SLACK_SECONDS}
     ends = "; ".join(f"{path.name} ends at {end:.1f} s" for path, end in short.items())
     remark = (
         f"{ends}, but the {'reference' if example else 'recording'} goes on until {needed:.1f} s"
