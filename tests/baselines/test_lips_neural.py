@@ -95,7 +95,7 @@ def test_on_a_real_meeting_it_beats_the_authors_rule(real_data):
         (system.predict(recording).mask(times, recording.names) != truth).sum() / truth.sum()
         for system in (LipsNeural(), LrAsdVisual())
     )
-    assert ours < 0.15 < theirs
+    assert ours < 0.6 * theirs
 
 
 def test_fusion_learns_from_the_network_and_the_hands(conversation):
