@@ -3,17 +3,17 @@
 import os
 import tempfile
 import time
-import tracemalloc
 from dataclasses import replace
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
 from simulated_meetings import conversation, example_of
-from speed.timing import Figure, side_by_side
+from speed.timing import Figure, peak_memory, side_by_side
 from visdiar import GAZE_OBJECTS, Person, Turns, View, extract, load_protocol
 from visdiar.running import ready
-from visdiar_baselines import fusion
+from visdiar_baselines.fusion import system as fusion
 from visdiar_baselines.fusion.descriptors import RATE
 from visdiar_baselines.hung_ba.full import Full
 
@@ -53,7 +53,7 @@ def meeting(minutes, id="m"):
     edges, among = example.recording.edges(0.5), [*example.recording.names, *GAZE_OBJECTS]
     looks = np.eye(len(among))[rng.integers(len(among), size=(4, len(edges) - 1))]
     people = tuple(
-        Person(name, View("camera"), gaze=Turns.from_mask(edges, own, among))
+        Person(name, View(Path("camera")), gaze=Turns.from_mask(edges, own, among))
         for name, own in zip(example.recording.names, looks, strict=True)
     )
     return replace(example, recording=replace(example.recording, people=people))
@@ -69,23 +69,15 @@ def noisy_cues(recording, *_):
     return {"motion": rng.random((steps, 4, 3), np.float32)}
 
 
-def peak_megabytes(job):
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
 def growth(name, system):
     hours = [meeting(60)] * 80
     system.fit([meeting(5)])  # Imports and compiles.
-    memory = peak_megabytes(lambda: system.fit(hours))
+    memory = peak_memory(lambda: system.fit(hours)) / 1e6
     yield Figure(f"{name}: memory allocated to train on 80 hours", memory, "MB", at_most=500)
     short, long = meeting(5).recording, meeting(50).recording
     seconds = side_by_side(lambda: system.predict(short), lambda: system.predict(long))
     yield Figure(
         f"{name}: inference time, 50 against 5 minutes", seconds[1] / seconds[0], at_most=12
     )
-    memory = peak_megabytes(lambda: system.predict(long))
+    memory = peak_memory(lambda: system.predict(long)) / 1e6
     yield Figure(f"{name}: memory allocated to decode 50 minutes", memory, "MB", at_most=100)

@@ -7,8 +7,8 @@ import visdiar
 from visdiar import Store, Turns
 from visdiar.formats import write_turns
 from visdiar.report import compare, write_comparison, write_site
+from visdiar.results.entry import Whereabouts
 from visdiar.results.result import Cost, Method
-from visdiar.results.store import Whereabouts
 from visdiar.running import evaluate
 
 

@@ -51,7 +51,7 @@ def rescore(
     parts = {"recordings", "breakdown", "curve"}
     if result.format > 1:
         parts.add("average_precision")
-        faults += threshold_faults(method, protocol, outputs, scores or {})
+        faults += threshold_faults(result, protocol, outputs, scores or {})
     dump, true = (each.model_dump(include=parts) for each in (result, again))
     return [*faults, *differences(dump, true)]
 
@@ -120,7 +120,9 @@ def contradictions(result: Result) -> Iterator[str]:
             (t.output, sum(person.output for person in t.people)),
             (confusion, sum(seconds for row in confused.values() for seconds in row.values())),
         ]
-        signs = min(own_figures(t).values()) >= 0 and t.confusion <= confusion + _STOCK_TOLERANCE
+        # Names cannot beat the best mapping, unless that was chosen without collars, as by dscore.
+        mapped = t.confusion <= confusion + _STOCK_TOLERANCE or task.settings.scorer == "dscore"
+        signs = min(own_figures(t).values()) >= 0 and mapped
         naming = result.method.named == (t.misnamed is not None)
         if not (signs and naming and all(abs(a - b) <= _STOCK_TOLERANCE for a, b in sums)):
             yield f"{id}: its seconds contradict each other"

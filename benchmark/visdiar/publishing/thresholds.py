@@ -8,16 +8,17 @@ import numpy as np
 from .. import scoring
 from ..errors import some
 from ..protocol import Protocol
-from ..results.result import Method
+from ..results.result import Result
 from ..scores import Scores
 from ..turns import Turns
 from .differences import differences
 
 
 def threshold_faults(
-    method: Method, protocol: Protocol, outputs: Mapping[str, Turns], scores: Mapping[str, Scores]
+    result: Result, protocol: Protocol, outputs: Mapping[str, Turns], scores: Mapping[str, Scores]
 ) -> Iterator[str]:
     """Where the thresholds are not what the method says, or do not give the outputs."""
+    method = result.method
     if bool(method.threshold) != bool(method.decisions):
         yield "it has thresholds without saying where they come from, or the reverse"
     if not method.decisions:
@@ -44,7 +45,7 @@ def threshold_faults(
     for fold in protocol.folds:
         # A system that learnt from another dataset has one decision, under that dataset's name.
         decision = decisions.get(fold.name, first)
-        for each in fold.test:
+        for each in (each for each in fold.test if each.id not in result.failures):
             start, end = each.recording.start, each.recording.end
             own = decision.apply(scores[each.id], end) if each.id in scores else Turns()
             if not _alike(own.crop(start, end), outputs.get(each.id, Turns())):

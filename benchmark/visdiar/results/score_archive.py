@@ -3,7 +3,6 @@
 import json
 import math
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -80,6 +79,6 @@ def read_archive(path: Path) -> dict[str, Scores]:
             size = rows * len(people)
             scores[id] = Scores(times[:rows], cells[:size].reshape(len(people), rows).T, people)
             times, cells = times[rows:], cells[size:]
-    except (LookupError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # zipfile and NumPy have no one type of error for a damaged file.
         raise InputError(f"{path} holds no stored scores ({error}). Restore it.") from error
     return scores

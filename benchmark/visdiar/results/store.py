@@ -19,10 +19,8 @@ from ..locations import replacing
 from ..scores import Scores
 from ..scoring.signature import without_layout
 from ..turns import Turns
-from .entry import LOCAL, OUTPUT, RESULT, SCORES, is_on
-from .entry import Entry as Entry
-from .entry import Whereabouts as Whereabouts
-from .entry import read_entry as read_entry
+from .entry import LOCAL, OUTPUT, RESULT, SCORES, Entry, Whereabouts, is_on, read_entry
+from .namesakes import LOCAL_RUN, PUBLISHED_RESULT, told_apart
 from .result import Result
 from .score_archive import write_archive
 
@@ -76,8 +74,8 @@ class Store:
         entries = [entry for _, entry in named]
         found = [each for each in entries if name in (each.result.name, each.result.label)]
         # Of a local run and its published namesake, the name alone means the newer.
-        by_age = sorted((e for plain, e in named if plain == name), key=lambda e: e.result.created)
-        newer = {(e.result.task.signature, bool(e.result.failures)): e for e in by_age}
+        same = (entry for plain, entry in named if plain == name)
+        newer = {(each.result.task.signature, bool(each.result.failures)): each for each in same}
         found = [*newer.values()] or found
         found = found or [each for each in entries if each.result.method.is_called(name)]
         if not found:
@@ -137,16 +135,9 @@ class Store:
             if entry := self._read(folder):
                 task = entry.result.task.model_copy(update={"signature": signature})
                 result = entry.result.model_copy(update={"task": task})
-                namesakes[signature, result.name, bool(result.failures)].append(
-                    (place, result, folder)
-                )
-        for same in namesakes.values():
-            same.sort(key=lambda each: each[1].created)
-            kept = [a for i, a in enumerate(same) if not any(_follows(a, b) for b in same[i + 1 :])]
-            for place, result, folder in kept:
-                older = ", format 1" * (result.format == 1 and sum(k[0] == place for k in kept) > 1)
-                marked = result.model_copy(update={"name": f"{result.name} ({place}{older})"})
-                yield result.name, Entry(marked if len(kept) > 1 else result, folder)
+                key = result.name, signature, bool(result.failures)
+                namesakes[key].append((place, Entry(result, folder)))
+        return ((key[0], entry) for key, same in namesakes.items() for entry in told_apart(same))
 
     def _located(self, dataset: str | Path | None = None) -> list[tuple[str, Path, str]]:
         """Of each result: "local" or "published", its folder and its board's signature.
@@ -156,7 +147,7 @@ class Store:
         """
         self.problems, found = {}, []
         for root in self.folders:
-            place = "local" if root == self.folders[0] else "published"
+            place = LOCAL_RUN if root == self.folders[0] else PUBLISHED_RESULT
             for file in sorted(root.rglob(RESULT)):
                 if signature := _signature(file):
                     found.append((place, file.parent, signature))
@@ -187,15 +178,6 @@ def _signature(file: Path) -> str | None:
     with suppress(OSError, ValueError, LookupError, TypeError), file.open("rb") as opened:
         return str(from_json(opened.read(1024), allow_partial=True)["task"]["signature"])
     return None
-
-
-def _follows(earlier: tuple[str, Result, Path], later: tuple[str, Result, Path]) -> bool:
-    """Whether the later of two namesakes is the earlier once submitted, or takes its place."""
-    (first, a, _), (second, b, _) = earlier, later
-    if first == second:
-        return a.format == b.format or a.command == b.command
-    # No two runs take the same CPU time.
-    return second == "published" and a.cost == b.cost and a.recordings == b.recordings
 
 
 def slug(text: str) -> str:
