@@ -17,9 +17,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/references
-      - run: bench verify --results reports/results --summary "$GITHUB_STEP_SUMMARY"
+      - run: bench verify --strict --results reports/results --summary "$GITHUB_STEP_SUMMARY"
       - run: bench report --results reports/results -o "$RUNNER_TEMP/site"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
@@ -34,4 +34,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

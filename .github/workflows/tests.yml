@@ -29,6 +29,7 @@ jobs:
       - run: ruff check .
       - run: ruff format --check .
       - run: mypy
+      - run: pip install uv && python .ci/platforms.py
 
   test:
     strategy:
@@ -36,18 +37,35 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.15"]
+        versions: [locked]
+        include:
+          - { os: macos-15-intel, python: "3.13", versions: locked }
+          - { os: ubuntu-latest, python: "3.11", versions: lowest-direct }
+          - { os: ubuntu-latest, python: "3.15", versions: highest }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
+    env:
+      VISDIAR_TEST_DATA: ${{ github.workspace }}/../test-data
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
+      - run: pip install uv
+      - if: matrix.versions != 'locked'
+        run: >
+          rm requirements.lock && uv pip compile pyproject.toml --only-binary=:all:
+          --resolution ${{ matrix.versions }} -o requirements.lock
       - run: pip install -c requirements.lock -e ".[dev]"
-      - run: python .ci/face_model.py "$RUNNER_TEMP/models"
+      - if: runner.os == 'Linux'
+        run: |
+          uv pip install --system --torch-backend cpu -c requirements.lock torch
+          sudo apt-get update
+          sudo apt-get install --no-install-recommends texlive-latex-base texlive-latex-recommended
+      - name: Download the public test data and the models
+        run: python .ci/test_data.py "$VISDIAR_TEST_DATA"
+        continue-on-error: true # A server that is down makes its tests skip.
       - run: pytest -n auto
-        env:
-          VISDIAR_MODELS: ${{ runner.temp }}/models
 
   install:
     strategy:

@@ -1,10 +1,11 @@
-# pull_request_target runs this file, the code and the references of the base branch, so a pull
-# request cannot change how it is judged. Of the pull request, only reports/results is unpacked,
-# outside the checkout, and it is only ever read as data. Keep it so, and give this job no secrets.
+# This checks out the base branch, so the code and the references that judge a pull request are not
+# its own. Of the pull request, only reports/results is unpacked, outside the checkout, and it is
+# only ever read as data. Keep it so, and give this job no secrets. A pull request can edit this
+# file, so the verdict counts only if its diff leaves .github alone. pages.yml verifies again on main.
 name: Verify results
 
 on:
-  pull_request_target:
+  pull_request:
     paths: ["reports/results/**"]
 
 permissions:
@@ -17,6 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          ref: ${{ github.base_ref }}
           fetch-depth: 0
       - uses: ./.github/actions/references
       - name: Unpack the results as they would be after merging
@@ -24,6 +26,10 @@ jobs:
           HEAD_SHA: ${{ github.event.pull_request.head.sha }}
         run: |
           git fetch --no-tags origin "$HEAD_SHA"
+          if ! git diff --quiet "HEAD...$HEAD_SHA" -- .github; then
+            echo "::error::Change results and workflows in separate pull requests."
+            exit 1
+          fi
           merged=$(git merge-tree --write-tree HEAD "$HEAD_SHA")
           mkdir -p reports/results "$RUNNER_TEMP/submitted"
           export GIT_INDEX_FILE="$RUNNER_TEMP/index"

@@ -1,5 +1,5 @@
 name: Install visdiar and its references
-description: Installs the checked-out code at locked versions, and AMI's pinned annotations.
+description: Installs the checked-out code at locked versions, and the corpora's annotations.
 runs:
   using: composite
   steps:
@@ -11,13 +11,14 @@ runs:
       run: |
         pip install -c requirements.lock .
         echo "VISDIAR_DATA=$RUNNER_TEMP/data" >> "$GITHUB_ENV"
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/data
-        key: references-${{ hashFiles('datasets/visdiar_datasets/ami/tree.py') }}
+        key: references-${{ hashFiles('datasets/**/*.py') }}
     - name: Fetch the references
       shell: bash
       run: |
-        for protocol in ami/standard ami/gaze; do
-          bench fetch "$protocol" --annotations-only --yes
+        # A server that is down matters only for its own results, which then fail as not rescored.
+        for protocol in ami/standard ami/gaze findwho/all msdwild/few msdwild/many ava/val; do
+          bench fetch "$protocol" --annotations-only --yes || echo "::warning::No $protocol"
         done

@@ -11,7 +11,6 @@ from ...arrays import Floats
 from ...inputs import inputs_of
 from ...media.decoding import pictures
 from ...recording import Person, Recording
-from ...tracks import Track
 from ..degraded_media import Copies
 
 SOUND_STEP = 0.01
@@ -50,8 +49,6 @@ def cut_short(recording: Recording, end: float, folder: Path) -> Recording:
 
 
 def _until(person: Person, end: float) -> Person:
-    if track := person.track:
-        rows = slice(track.times.searchsorted(end) + 1)  # With the row that they are drawn towards.
-        points = None if track.points is None else track.points[rows]
-        track = Track(track.times[rows], track.boxes[rows], points)
+    # The track keeps the row after the cut, which its last boxes are drawn towards.
+    track = person.track and person.track[: person.track.times.searchsorted(end) + 1]
     return replace(person, gaze=person.gaze and person.gaze.crop(0, end), track=track)
