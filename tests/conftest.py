@@ -1,11 +1,36 @@
 """Fixtures for every test."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import visdiar
+
+DATA = Path(folder).resolve() if (folder := os.environ.get("VISDIAR_TEST_DATA")) else None
+# Now, since marks that skip a test are evaluated on import.
+for name, part in {"VISDIAR_MODELS": "models", "VISDIAR_EAF_SCHEMAS": "eaf-schema"}.items():
+    if DATA and (DATA / part).is_dir():
+        os.environ.setdefault(name, str(DATA / part))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """With the data of .ci/test_data.py, a test skips if it needs a file that is not public."""
+    try:
+        return (yield)
+    except (FileNotFoundError, visdiar.VisdiarError) as error:
+        if DATA and (DATA / "PUBLIC").exists():
+            for path in re.findall(re.escape(str(DATA)) + r"[\w./\\-]*\w", str(error)):
+                if not Path(path).exists():
+                    pytest.skip(f"needs data that is not public: {path}")
+        raise
+
+
+pytest_runtest_setup = pytest_runtest_call
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,9 +48,7 @@ def shared_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real test data."""
-    if not (folder := os.environ.get("VISDIAR_TEST_DATA")):
-        pytest.skip("needs real data: set VISDIAR_TEST_DATA")
-    return Path(folder).resolve()
+    return DATA or pytest.skip("needs real data: set VISDIAR_TEST_DATA")
 
 
 @pytest.fixture
