@@ -7,12 +7,14 @@ from typing import Self
 import av
 import numpy as np
 from av.video.plane import VideoPlane
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Interpolation, VideoReformatter
 
 from ..arrays import Pixels
 from ..recording import Box
 
 _FULL_RANGE: Pixels = ((np.arange(256) - 16) * 255 / 219).round().clip(0, 255).astype(np.uint8)
+_ROUNDED = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+"""FFmpeg's fast conversions truncate, which darkens a picture and tints it green at each pass."""
 
 
 class Frame:
@@ -76,7 +78,8 @@ def _plane(picture: av.VideoFrame, index: int) -> Pixels:
 
 
 def _converted(picture: av.VideoFrame, pixels: str) -> av.VideoFrame:
-    return _reformatter(pixels, threading.get_ident()).reformat(picture, format=pixels, threads=1)
+    reformatter = _reformatter(pixels, threading.get_ident())
+    return reformatter.reformat(picture, format=pixels, interpolation=_ROUNDED, threads=1)
 
 
 @cache

@@ -148,6 +148,13 @@ def test_lossless_writing_keeps_pixels_and_times(tmp_path, box):
         assert np.array_equal(after.chroma(), before.chroma())
 
 
+def test_greys_survive_conversion_to_and_fro():
+    image = greys = np.arange(256, dtype=np.uint8).reshape(16, 16, 1).repeat(3, axis=2)
+    for _ in range(4):
+        image = Frame.from_bgr(image, 0).bgr()
+    assert np.abs(image.astype(int) - greys).max() <= 1
+
+
 def test_writing_for_people_to_watch(tmp_path):
     drawn = (Frame.from_bgr(picture(i, (161, 95)), 7 + i / 25) for i in range(30))
     write_video(tmp_path / "a.mp4", drawn)
