@@ -31,7 +31,7 @@ class Track:
     points: Floats | None = None
     """x and y of the eyes, the nose tip and the corners of the mouth, if known: (n, 5, 2)."""
     scene: Floats | None = None
-    """How far the camera has shifted the whole scene since the last cut, if known: (n, 2)."""
+    """How far the camera has so far shifted the scene around the face, if known: (n, 2)."""
 
     def __post_init__(self) -> None:
         if self.boxes.shape != (len(self.times), 4) or not (np.diff(self.times) > 0).all():

@@ -15,5 +15,5 @@ def _absent():
 
 
 needs_face_model = pytest.mark.skipif(
-    _absent(), reason="needs the face detector: run .ci/face_model.py DIR, and set VISDIAR_MODELS"
+    _absent(), reason="needs the face detector: run .ci/test_data.py DIR, and set VISDIAR_TEST_DATA"
 )

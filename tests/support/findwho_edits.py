@@ -2,12 +2,17 @@
 
 import csv
 from collections import defaultdict
+from fractions import Fraction
+from functools import cache
 
 import av
 import cv2
 import numpy as np
 
-from visdiar import View, frames
+from visdiar import Person, Recording, Turns, View, frames
+from visdiar.scoring.metrics import DiarizationErrorRate
+from visdiar_baselines.finder import FaceFinder
+from visdiar_baselines.lips import Lips
 
 CLIPS = ("011", "012", "021", "022", "023", "025", "035", "053", "068", "071")
 WIDTH, HEIGHT = 640, 360
@@ -28,11 +33,23 @@ def labelled_boxes(real_data, clip):
     return {name: np.array(rows) for name, rows in boxes.items()}
 
 
-def held(track, rows, times):
+@cache
+def clock(path):
+    """The time of each frame."""
+    with av.open(str(path)) as file:
+        stream = file.streams.video[0]
+        stamps = sorted(each.pts for each in file.demux(stream) if each.pts is not None)
+        return next(frames(View(path))).time + np.subtract(stamps, stamps[0]) * float(
+            stream.time_base
+        )
+
+
+def held(track, rows, path):
     """The share of labelled frames in which the track's box covers a third of the labelled one.
 
     The labels are a landmark tracker's, and slip off a turned face by half its width.
     """
+    times = clock(path)
     rows = rows[rows[:, 0] < len(times)]
     ours, theirs = track.at(np.take(times, rows[:, 0])), rows[:, 1:]
     low = np.maximum(ours[:, :2], theirs[:, :2])
@@ -108,30 +125,27 @@ def panning(faces, reference):
 EDITS = cuts, tiles, shaking, panning
 
 
-def usual_places(real_data, clip, tracks, start):
+def usual_places(real_data, clip, tracks):
     """Each track's x, y and height, under its face's name if that is labelled."""
     labelled, places = labelled_boxes(real_data, clip), {}
-    times = start + tracks[0].times - tracks[0].times[0]
+    path = video(real_data, clip)
     for i, track in enumerate(tracks):
-        names = (name for name, rows in labelled.items() if held(track, rows, times) > 0.5)
+        names = (name for name, rows in labelled.items() if held(track, rows, path) > 0.5)
         x, y, width, height = np.nanmedian(track.boxes, axis=0).tolist()
         places[next(names, i)] = x + width / 2, y + height / 2, height
     return places
 
 
-def write_edits(source, edits, end=np.inf):
+def write_edits(source, edits):
     """`edits` maps each file to write to its edit. Their first frame is at time 0."""
     files = {path: av.open(str(path), "w") for path in edits}
-    with av.open(str(source)) as original:
-        rate = original.streams.video[0].guessed_rate
+    rate = Fraction(1 / np.diff(clock(source)).mean()).limit_denominator(1001)
     options = {"preset": "ultrafast", "crf": "20"}
     streams = {
         path: file.add_stream("libx264", rate, options, width=WIDTH, height=HEIGHT)
         for path, file in files.items()
     }
     for i, frame in enumerate(frames(View(source))):
-        if i / rate >= end:
-            break
         image = cv2.blur(frame.bgr(), (2, 2))
         for path, edit in edits.items():
             picture = av.VideoFrame.from_ndarray(edit(image, float(i / rate)), "bgr24")
@@ -139,3 +153,21 @@ def write_edits(source, edits, end=np.inf):
     for path, file in files.items():
         file.mux(streams[path].encode())
         file.close()
+
+
+def lips_errors(real_data, references, folder, found):
+    """The DER of untrained `lips` on these clips, told nothing: as they are, and in each edit."""
+    errors = defaultdict(DiarizationErrorRate)
+    for clip, reference in references.items():
+        source, tracks = video(real_data, clip), found(real_data, clip)
+        faces = usual_places(real_data, clip, tracks)
+        paths = {edit: folder / f"{edit.__name__}.mp4" for edit in EDITS}
+        write_edits(source, {path: edit(faces, reference) for edit, path in paths.items()})
+        for path in (source, *paths.values()):
+            view, (start, *_, end) = View(path), clock.__wrapped__(path)
+            own = tracks if path == source else FaceFinder().find(view, 0, np.inf)
+            people = tuple(Person(str(i), view, track=track) for i, track in enumerate(own))
+            turns = Lips().predict(Recording(clip, people, start, end))
+            turns = Turns((a - start, b - start, name) for a, b, name in turns)
+            errors["original" if path == source else path.stem](reference, turns)
+    return {name: 100 * abs(metric) for name, metric in errors.items()}

@@ -66,7 +66,7 @@ class Mouths(Generic[Key]):
         last_steps, self._steps = self._steps, {}
         activity = dict.fromkeys(faces, math.nan)
         if faces and 0 < (seconds := picture.frame.time - before.frame.time) <= LONGEST_STEP:
-            camera = camera_motion(before, picture).shift
+            camera = camera_motion(before, picture)
             for key, face in faces.items():
                 if shifts := flow(face, before, picture, camera):
                     last = last_steps.get(key)

@@ -44,7 +44,7 @@ class FaceSearch:
 
     def everywhere(self, picture: Pyramid, pixels: int) -> list[Face]:
         """The faces in the picture, when it is resized to so many pixels."""
-        rows, columns = picture[0].shape
+        rows, columns = picture.frame.luma.shape
         step = math.sqrt(rows * columns / pixels)
         size = math.ceil(columns / step), math.ceil(rows / step)
         return [face for face in self._within(picture, 0j, step, size) if face.confidence >= FOUND]

@@ -27,20 +27,35 @@ class Motion(NamedTuple):
     """One less the correlation of the two pictures after the shift: 0 if nothing else changed."""
 
 
+class Camera(NamedTuple):
+    shift: complex
+    """Of the scene at the picture's `middle`."""
+    middle: complex
+    turn: complex
+    """Zoom + i roll: the further shift for each pixel from the middle."""
+    change: float
+
+    def at(self, place: complex) -> complex:
+        return self.shift + self.turn * (place - self.middle)
+
+
 class Pyramid:
     """A frame's luma, halved again and again as far as it is asked for."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame, self._levels = frame, [frame.luma]
+        self.frame = frame
+        self._levels: dict[int, Pixels] = {}
         self.top = max(min(frame.luma.shape).bit_length() - 4, 0)
         """The last level that is 8 pixels across."""
 
     def __getitem__(self, level: int) -> Pixels:
-        while len(self._levels) <= level:
-            rows, columns = (side // 2 for side in self._levels[-1].shape)
-            even = self._levels[-1][: 2 * rows, : 2 * columns]
-            half = cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA)
-            self._levels.append(np.asarray(half, np.uint8))
+        if level not in self._levels:
+            larger = self[level - 1] if level > 1 else self.frame.luma
+            rows, columns = (side // 2 for side in larger.shape)
+            even, area = larger[: 2 * rows, : 2 * columns], cv2.INTER_AREA
+            # With all levels in one layout, each kernel is compiled once.
+            made = cv2.resize(even, (columns, rows), interpolation=area) if level else larger.copy()
+            self._levels[level] = np.asarray(made, np.uint8)
         return self._levels[level]
 
     def level(self, shrinking: float) -> int:
@@ -61,37 +76,48 @@ def face_motion(
     return Motion(guess, _compared(*region, 0.8 * half, half, guess / size)[1])
 
 
-def camera_motion(before: Pyramid, after: Pyramid) -> Motion:
-    """How the scene has moved in the picture. For a fixed camera the shift is exactly 0."""
-    finest, guess = before.level(2 * math.sqrt(before[0].size / SCENE)), 0j
+def camera_motion(before: Pyramid, after: Pyramid) -> Camera:
+    """How the scene has moved in the picture. For a fixed camera that is exactly 0."""
+    finest, guess = before.level(2 * math.sqrt(before.frame.luma.size / SCENE)), 0j
     for level in range(before.top, finest, -1):
         half = complex(*before[level].shape[::-1]) / 2
         whole = before[level], after[level], half, half.real, half.imag
         guess = 2 * shift(*whole, guess, 8, 0.0)
-    moved, change = _of_most_cells(before[finest], after[finest], guess)
-    return Motion(moved * (1 << finest), change)
+    image, other = before[finest], after[finest]
+    half = complex(*image.shape[::-1]) / 2
+    moved, turn = _of_most_cells(image, other, guess)
+    _, change = _compared(image, other, half, half.real, half.imag, moved)
+    return Camera(moved * (1 << finest), half * (1 << finest), turn, change)
 
 
 @kernel(fastmath=True)
-def _of_most_cells(image: Pixels, other: Pixels, guess: complex) -> tuple[complex, float]:
+def _of_most_cells(image: Pixels, other: Pixels, guess: complex) -> tuple[complex, complex]:
+    """The shift of the middle, and the turn about it, by Theil and Sen's median of slopes."""
     rows, columns = image.shape
     width, height = columns / CELLS / 2, rows / CELLS / 2
-    shifts = np.zeros(CELLS * CELLS, np.complex128)
-    for cell in range(len(shifts)):
+    places, shifts = [], []
+    for cell in range(CELLS * CELLS):
         centre = complex((2 * (cell % CELLS) + 1) * width, (2 * (cell // CELLS) + 1) * height)
         # A part that stands still, or has no texture, votes for a fixed camera.
         standing, _ = _compared(image, other, centre, width, height, 0j)
         if standing > 0.5:
             moved = shift(image, other, centre, width, height, guess, 4, 0.01)
             if _compared(image, other, centre, width, height, moved)[0] < 0.8 * standing:
-                shifts[cell] = moved
-    if 2 * np.count_nonzero(shifts) > len(shifts):
-        moving = shifts[np.abs(shifts) > 0]
-        guess = complex(np.median(moving.real), np.median(moving.imag))
-    else:
-        guess = 0j
-    half = complex(columns, rows) / 2
-    return guess, _compared(image, other, half, half.real, half.imag, guess)[1]
+                places.append(centre - complex(columns, rows) / 2)
+                shifts.append(moved)
+    count = len(shifts)
+    if 2 * count <= CELLS * CELLS:
+        return 0j, 0j
+    turn = _median(
+        [(shifts[i] - shifts[k]) / (places[i] - places[k]) for i in range(count) for k in range(i)]
+    )
+    return _median([shifts[i] - turn * places[i] for i in range(count)]), turn
+
+
+@kernel()
+def _median(values: list[complex]) -> complex:
+    x, y = [each.real for each in values], [each.imag for each in values]
+    return complex(np.median(np.array(x)), np.median(np.array(y)))
 
 
 @kernel(fastmath=True)

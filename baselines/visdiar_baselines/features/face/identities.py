@@ -59,29 +59,29 @@ class Identity:
 
     def track(self) -> Track:
         """Its tracklets in one, with a row of NaN wherever the box must not be interpolated."""
-        tracklets = self.tracklets
-        parts = [tracklets[0].track()]
-        for before, after in pairwise(tracklets):
-            gap = np.array([(before.end + after.start) / 2])
-            if before.shot != after.shot or before.last.apart(after.first) > PLACE:
-                shapes = (1, 4), (1, 5, 2), (1, 2)
-                parts.append(Track(gap, *(np.full(each, np.nan, np.float32) for each in shapes)))
-            parts.append(after.track())
-        columns = (
-            [getattr(part, name) for part in parts]
-            for name in ("times", "boxes", "points", "scene")
-        )
+        parts: list[Track] = []
+        before, scene = None, np.zeros(2, np.float32)
+        for each in self.tracklets:
+            if before and (before.shot != each.shot or before.last.apart(each.first) > PLACE):
+                nothing = (np.full((1, *shape), np.nan, np.float32) for shape in ([4], [5, 2], [2]))
+                parts.append(Track(np.array([(before.end + each.start) / 2]), *nothing))
+            parts.append(part := each.track(scene))
+            before, scene = each, scene if part.scene is None else part.scene[-1]
+        columns = zip(*((p.times, p.boxes, p.points, p.scene) for p in parts), strict=True)
         return Track(*map(np.concatenate, columns))
 
 
 def identities(tracklets: Sequence[Tracklet]) -> list[Identity]:
     """Everyone but passers-by and glimpses. The fullest shots, which tell most apart, go first."""
     shots = [_in_place(list(shot)) for _, shot in groupby(tracklets, lambda each: each.shot)]
-    people: list[Identity] = []
+    drafts: list[Identity] = []
     for faces in sorted(
         shots, key=lambda faces: -sum(each.detections >= GLIMPSE for each in faces)
     ):
-        _match(faces, people)
+        _match(faces, drafts)
+    # A person's look widens with each shot, and may by now take in a pose that was left apart.
+    people: list[Identity] = []
+    _match(drafts, people)
     least = min(GLIMPSE, max((each.detections for each in tracklets), default=0))
     return [
         person
@@ -111,7 +111,7 @@ def _in_place(shot: list[Tracklet]) -> list[Identity]:
 
 
 def _match(faces: list[Identity], people: list[Identity]) -> None:
-    """Give the faces of one shot to the people, the most alike first, or add them as new."""
+    """Give these faces to the people, the most alike first, or add them as new."""
     faces = sorted(faces, key=lambda each: -each.detections)
     looks = np.array([each.looks.mean for each in faces])
     left = dict(enumerate(faces))

@@ -11,7 +11,7 @@ import numpy as np
 from visdiar import Floats
 
 from .detection import Face, window
-from .flow import REPLACED, Pyramid, face_motion, shift
+from .flow import REPLACED, Camera, Pyramid, face_motion, shift
 
 PATCH, HEIGHT = 64, 48
 """Pixels of the square that is compared, and of the face's height in it."""
@@ -33,10 +33,11 @@ class Flow(NamedTuple):
     neck: complex
 
 
-def flow(face: Face, before: Pyramid, after: Pyramid, camera: complex) -> Flow | None:
+def flow(face: Face, before: Pyramid, after: Pyramid, camera: Camera) -> Flow | None:
     """The shifts against the scene, for a face in the later frame. None if it was not there."""
     # The search runs backwards in time, from the frame in which a face is detected.
-    back, change = face_motion(after, before, face.centre, face.height, -camera)
+    carried = camera.at(face.centre)
+    back, change = face_motion(after, before, face.centre, face.height, -carried)
     if change > REPLACED:
         return None
     step = face.height / HEIGHT
@@ -50,11 +51,13 @@ def flow(face: Face, before: Pyramid, after: Pyramid, camera: complex) -> Flow |
     inwards = min(max((centre - mouth).real / 4, -3), 3)
     rigid = ((eye + other_eye) / 2 + nose) / 2
     head = shift(later, earlier, rigid + inwards, *HEAD, 0j, 6, 0.0)
+    # A zoom or a roll of the camera moves each part against the head.
     parts = (
         shift(later, earlier, mouth + inwards + 1j * below, width, height, head, 3, 0.03)
+        + camera.turn * (mouth + 1j * below - rigid)
         for below, width, height in PARTS.tolist()
     )
-    return Flow(*(-each / HEIGHT - (back + camera) / face.height for each in (head, *parts)))
+    return Flow(*(-each / HEIGHT - (back + carried) / face.height for each in (head, *parts)))
 
 
 def _patch(picture: Pyramid, corner: complex, step: float) -> Floats:

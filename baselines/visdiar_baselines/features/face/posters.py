@@ -20,14 +20,14 @@ TIMES = 3
 class Stillness:
     """Watches one face from its first sight on."""
 
-    def __init__(self, picture: Pyramid, face: Face, camera: complex) -> None:
-        self._step, self._camera, self._changes = INNER * face.height / SIDE, camera, 0
+    def __init__(self, picture: Pyramid, face: Face) -> None:
+        self._step, self._changes = INNER * face.height / SIDE, 0
         self._corner = face.centre - (1 + 1j) * self._step * (SIDE / 2 + MARGIN)
         self._first = self._patch(picture, 0j)[MARGIN:-MARGIN, MARGIN:-MARGIN]
 
-    def broken(self, picture: Pyramid, flow: complex, camera: complex) -> bool:
-        """Whether the face, which has since moved by `flow`, has now shown that it is alive."""
-        noise = NOISE if camera == self._camera else NOISE_IN_MOTION
+    def broken(self, picture: Pyramid, flow: complex, scene: complex) -> bool:
+        """Whether it has now shown that it is alive, given how far it and the scene have moved."""
+        noise = NOISE_IN_MOTION if scene else NOISE
         self._changes += self._change(self._patch(picture, flow)) > noise
         return self._changes >= TIMES
 

@@ -12,7 +12,7 @@ from visdiar import Floats, Frame
 
 from .appearance import ALIKE, ALIKE_IN_PLACE, appearance, unlikeness
 from .detection import FOUND, Face, FaceSearch
-from .flow import REPLACED, Pyramid, camera_motion, face_motion
+from .flow import REPLACED, Camera, Pyramid, camera_motion, face_motion
 from .posters import Stillness
 from .tracklet import Tracklet
 
@@ -20,7 +20,7 @@ DETECT_SECONDS = 0.4
 """Between detections of a face, at most; half of it while the face is hidden."""
 DRIFT = 0.3
 """The motion in face heights after which a face is detected sooner."""
-LOST_SECONDS = 2.0
+LOST_SECONDS = 3.0
 """A face that is hidden for longer starts a new tracklet."""
 COARSE, FINEST = 57_600, 1920 * 1080
 """The pixels at which the picture is searched once a second. Four times as many, for faces half as
@@ -73,31 +73,29 @@ class FaceTracker:
                 self._camera += camera.shift
                 count = len(self._followed)
                 self._followed = [
-                    each
-                    for each in self._followed
-                    if self._follow(each, before, picture, camera.shift)
+                    each for each in self._followed if self._follow(each, before, picture, camera)
                 ]
                 anew = len(self._followed) < count
         self._look_around(picture, anew)
         for each in self._followed:
-            each.tracklet.record(time, self._camera)
+            each.tracklet.record(time)
         return self._seen()
 
     def _seen(self) -> list[Tracklet]:
         return [each.tracklet for each in self._followed if not each.tracklet.hidden]
 
     def _follow(
-        self, followed: _Followed, before: Pyramid, picture: Pyramid, camera: complex
+        self, followed: _Followed, before: Pyramid, picture: Pyramid, camera: Camera
     ) -> bool:
         """Carry a face into the new frame. False if its tracklet has ended."""
         tracklet, face, time = followed.tracklet, followed.tracklet.face, picture.frame.time
-        change, unrest = 0.0, followed.unrest
+        change, unrest, carried = 0.0, followed.unrest, camera.at(face.centre)
         if tracklet.hidden:
-            tracklet.move(camera)
+            tracklet.move(carried, carried)
         else:
-            shift, change = face_motion(before, picture, face.centre, face.height, camera)
-            tracklet.move(camera if change > REPLACED else shift)
-            followed.drift += abs(shift - camera) / face.height
+            shift, change = face_motion(before, picture, face.centre, face.height, carried)
+            tracklet.move(carried if change > REPLACED else shift, carried)
+            followed.drift += abs(shift - carried) / face.height
         followed.unrest = max(change, unrest / 2)
         # A hand takes some frames to arrive. Another face is there at once.
         jumped = change > max(JUMP, 4 * unrest)
@@ -131,7 +129,7 @@ class FaceTracker:
         tracklet.looks.add(look)
         tracklet.confirm(face, picture.frame.time, self._camera)
         tracklet.alive = tracklet.alive or followed.stillness.broken(
-            picture, tracklet.flow, self._camera
+            picture, tracklet.flow, tracklet.scene
         )
         return True
 
@@ -147,7 +145,7 @@ class FaceTracker:
                     self._admit(face, picture)
                 # A finer search is worth its cost at once only if the faces so far are small.
                 smallest = min((each.face.height for each in self._seen()), default=0)
-                anew &= smallest * math.sqrt(pixels / picture[0].size) < 40
+                anew &= smallest * math.sqrt(pixels / picture.frame.luma.size) < 40
 
     def _admit(self, found: Face, picture: Pyramid) -> None:
         """Start a tracklet, or resume a hidden one, if a closer look shows a face that is new."""
@@ -166,9 +164,7 @@ class FaceTracker:
                 return
         time = picture.frame.time
         self.tracklets.append(Tracklet(face, time, self._shot, self._camera))
-        self._followed.append(
-            _Followed(self.tracklets[-1], Stillness(picture, face, self._camera), time)
-        )
+        self._followed.append(_Followed(self.tracklets[-1], Stillness(picture, face), time))
         self._confirm(self._followed[-1], face, picture)
 
 

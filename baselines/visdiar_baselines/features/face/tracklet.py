@@ -30,8 +30,8 @@ class Tracklet:
         self.place = self.first
         """Likewise, the mean of them all."""
         self._rest = self._entry = time, face.centre, camera
-        self.flow = 0j
-        """How far the flow has carried it."""
+        self.flow = self.scene = 0j
+        """How far the flow has carried it, and how much of that was the camera's doing."""
         self._times, self._path = array("d"), array("f")
         self._detected, self._detections = array("d"), array("f")
 
@@ -44,8 +44,8 @@ class Tracklet:
         """Whether it has crossed both the picture and the scene, and never stood still."""
         return not self.settled and self._rest != self._entry
 
-    def move(self, shift: complex) -> None:
-        self.flow += shift
+    def move(self, shift: complex, carried: complex) -> None:
+        self.flow, self.scene = self.flow + shift, self.scene + carried
         self.face = self.face.moved(shift)
 
     def confirm(self, face: Face, time: float, camera: complex) -> None:
@@ -66,15 +66,19 @@ class Tracklet:
         elif time - since >= STANDING:
             self.settled = True
 
-    def record(self, time: float, camera: complex) -> None:
+    def record(self, time: float) -> None:
         """Close a frame."""
         self._times.append(time)
-        self._path.extend((self.flow.real, self.flow.imag, camera.real, camera.imag, self.hidden))
+        flow, scene = self.flow, self.scene
+        self._path.extend((flow.real, flow.imag, scene.real, scene.imag, self.hidden))
         if not self.hidden:
             self.end = time
 
-    def track(self) -> Track:
-        """The flow's path, with its drift removed by the detections. Hidden, it has no points."""
+    def track(self, scene: Floats) -> Track:
+        """The flow's path, with its drift removed by the detections. Hidden, it has no points.
+
+        `scene` is the camera's motion before its start.
+        """
         times = np.frombuffer(self._times)
         times = times[: times.searchsorted(self.end, "right")]
         path = np.frombuffer(self._path, np.float32).reshape(-1, 5)[: len(times)]
@@ -88,7 +92,7 @@ class Tracklet:
             points[:, i] = (y if i % 2 else x) + height * np.interp(times, when, each)
         points[path[:, 4] > 0] = np.nan
         boxes = np.stack([x - width / 2, y - height / 2, width, height], 1, dtype=np.float32)
-        return Track(times, boxes, points.reshape(-1, 5, 2), path[:, 2:4])
+        return Track(times, boxes, points.reshape(-1, 5, 2), scene + path[:, 2:4])
 
 
 def _smoothed(times: Floats, rows: Floats) -> Floats:
