@@ -89,24 +89,24 @@ def test_a_long_script_behaves_at_those_rates():
 
 
 def test_a_file_is_made_whole_and_once_however_many_runs_want_it(tmp_path, monkeypatch):
-    script, film, calls = replace(meetings.scripts()[0], seconds=1.0), filming.film, []
+    script, pictures, calls = replace(meetings.scripts()[0], seconds=1.0), filming._pictures, []
     file = tmp_path / script.id / "L.avi"
     (make,) = Studio((script,)).makers([file, tmp_path / "other/L.avi"])
 
     def failing_at_first(*arguments):
         calls.append(arguments)
-        film(*arguments)
+        yield from pictures(*arguments)
         if len(calls) == 1:
             raise OSError("the disk is full")
 
-    monkeypatch.setattr(filming, "film", failing_at_first)
+    monkeypatch.setattr(filming, "_pictures", failing_at_first)
     with pytest.raises(OSError, match="full"):
         make()
     assert not list(file.parent.glob("*.avi"))
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(lambda _: make(), range(3)))
     assert len(calls) == 2
-    film(script, "L", tmp_path / "again.avi")
+    filming.film(script, "L", tmp_path / "again.avi")
     assert file.read_bytes() == (tmp_path / "again.avi").read_bytes()
 
 

@@ -28,6 +28,8 @@ _DRAWS = 10_000
 _CELLS = 2**20
 """How much of the table of splits is held at a time."""
 _NOISE = 1e-9
+_STUDENT = (0.7329, 1.5895, 2.5558, 2.8225, 2.3723, 1.96)
+"""Student's 97.5% point as a series in 1 / freedom. Loading scipy for it would slow every run."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,6 @@ def interval(result: Meetings, metric: str) -> tuple[float, float] | None:
     It is Student's, with the jackknife's standard error, on a scale that keeps it in range: the
     logit for a rate that ends at 100, and else the logarithm.
     """
-    from scipy.special import expit, logit, stdtrit
-
     (parts,), (wholes,) = _fractions([result], metric)
     if np.count_nonzero(wholes) < FEWEST_MEETINGS or np.isnan(parts).any():
         return None
@@ -72,9 +72,10 @@ def interval(result: Meetings, metric: str) -> tuple[float, float] | None:
         return rate, rate
     # Meetings of unequal length count as fewer. Error rates are skewed, which costs 1.5 more.
     freedom = max(wholes.sum() ** 2 / (wholes @ wholes) - 2.5, 2)
-    reach = np.array([-1, 1]) * stdtrit(freedom, 1 - ALPHA / 2) * error / rate
+    reach = np.array([-1, 1]) * np.polyval(_STUDENT, 1 / freedom) * error / rate
     if bounded:
-        low, high = 100 * expit(logit(rate / 100) + reach / (1 - rate / 100))
+        with np.errstate(over="ignore"):
+            low, high = 100 / (1 + (100 / rate - 1) * np.exp(-reach / (1 - rate / 100)))
     else:
         low, high = rate * np.exp(reach)
     return float(low), float(high)

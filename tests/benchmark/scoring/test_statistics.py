@@ -68,10 +68,18 @@ def test_a_rates_interval_stays_sensible_beside_an_outlier():
 
 @pytest.mark.parametrize("meetings", [7, 12])
 def test_intervals_cover_and_the_test_keeps_its_level(meetings):
-    found = simulate(*synthetic_population(), meetings, rounds=1500)
+    found = simulate(*synthetic_population(), meetings, rounds=4200)
     assert 93 <= found["interval covers"] < 98.5
     assert 93 <= found["interval of a difference covers"] < 98.5
     assert found["test's false positives"] < 6.5
+
+
+@pytest.mark.parametrize("meetings", [5, 8, 40])
+def test_on_equal_meetings_the_interval_is_students_on_the_log_scale(meetings):
+    misses = np.random.default_rng(0).uniform(10, 40, meetings)
+    found = interval({str(i): [tally(100.0, each, 0)] for i, each in enumerate(misses)}, "der")
+    reach = stats.t.interval(0.95, meetings - 2.5, scale=stats.sem(misses) / misses.mean())
+    assert found == pytest.approx(misses.mean() * np.exp(reach), rel=1e-3)
 
 
 def test_windows_of_a_meeting_move_together():
