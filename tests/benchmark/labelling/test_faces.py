@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from scipy.io import wavfile
 
 from face_model import needs_face_model
 from visdiar import Frame, Microphone, View, frames, samples
@@ -18,19 +19,21 @@ NAMES = "Ana", "Ben", "Cy", "Di"
 
 @pytest.fixture(scope="module")
 def call(real_data, tmp_path_factory):
-    """Each has 3 s in reading order, and otherwise waits as at their start. The sound is Ana's."""
+    """Each has 3 s in reading order, and otherwise holds their first frame."""
     files = [real_data / f"clips/grid/{name}.mpg" for name in TALKERS]
     clips = [[frame.bgr()[24:264, 60:300] for frame in frames(View(file))] for file in files]
 
     def picture(step):
         tiles = [
-            clip[step % 75 if step // 75 == i else abs(step % 8 - 4)]
+            clip[step % 75 if step // 75 == i else 0]
             for i, clip in enumerate(clips)
         ]
         return Frame.from_bgr(np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])]), step / 25)
 
     path = tmp_path_factory.mktemp("call") / "call.mp4"
-    write_video(path, map(picture, range(300)), sound=files[0])
+    sound = np.concatenate([np.resize(samples(Microphone(each)), 48_000) for each in files])
+    wavfile.write(path.with_suffix(".wav"), 16_000, sound)
+    write_video(path, map(picture, range(300)), sound=path.with_suffix(".wav"))
     return path
 
 
