@@ -11,7 +11,8 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
-from visdiar import Download, Feature, Floats, Recording, View
+from visdiar import Download, Feature, Floats, Microphone, Recording, View
+from visdiar.media import has_sound
 
 from .features.hands.activity import HOLD, hand_activity
 from .features.hands.landmarks import pose_model
@@ -60,6 +61,8 @@ def signing_share(recording: Recording) -> float:
 
     Lively speakers move much as signers do, but they can be heard.
     """
+    heard = (Microphone(each) for each in recording.files() if has_sound(each))
+    recording = replace(recording, audio=recording.audio or next(heard, None))
     parts = [recording]
     if recording.end - recording.start > SAMPLES * SAMPLE:
         starts = np.linspace(recording.start, recording.end, 2 * SAMPLES + 1)[1::2] - SAMPLE / 2

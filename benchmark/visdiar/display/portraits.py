@@ -28,8 +28,7 @@ def named_faces(recording: Recording, size: tuple[int, int] = (768, 432)) -> Ite
     for camera in dict.fromkeys(p.video.whole for p in recording.tracked if p.video):
         people = [p for p in recording.tracked if p.video and p.video.whole == camera]
         for time, boxes in _moments(people):
-            frame = next(media.frames(View(camera.path), time), None)
-            if frame is None:
+            if (frame := next(media.frames(View(camera.path), time), None)) is None:
                 continue
             image, factor = fitted(frame.bgr(), *size)
             for person, box in zip(people, boxes * factor, strict=True):

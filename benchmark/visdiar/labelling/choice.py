@@ -21,6 +21,10 @@ class Choice:
     systems: dict[str, System]
     why: str
 
+    def on(self, recording: Recording) -> "Choice":
+        """Without the systems whose inputs this recording lacks."""
+        return Choice({k: v for k, v in self.systems.items() if _takes(v, recording)}, self.why)
+
     @property
     def untrained(self) -> tuple[str, System]:
         """The best that needs no annotation."""
@@ -44,9 +48,7 @@ def choose(recording: Recording, modality: Modality | None, notes: list[str]) ->
 
     systems: dict[str, System] = {}
     for name, system in _ranked(modality, notes):
-        try:
-            system.uses(recording.inputs)
-        except Unsupported:
+        if not _takes(system, recording):
             continue
         better = not _must_learn(system) and all(map(_must_learn, systems.values()))
         if face < max(system.smallest_face, system.needs_faces):
@@ -72,6 +74,14 @@ def face_height(recording: Recording) -> float:
     heights = (each.track.boxes[:, 3] for each in recording.people if each.track)
     usual = [np.nanmedian(each) for each in heights if np.isfinite(each).any()]
     return float(np.median(usual)) if usual else 0.0
+
+
+def _takes(system: System, recording: Recording) -> bool:
+    try:
+        system.uses(recording.inputs)
+    except Unsupported:
+        return False
+    return True
 
 
 def _must_learn(system: System) -> bool:

@@ -48,6 +48,8 @@ class Labeller:
         if not choices:
             return
         examples = self._examples(choices, train, begun)
+        if not self.system:
+            choices = {id: each.on(self.done.recordings[id]) for id, each in choices.items()}
         groups, first = {each.group for each in examples}, next(iter(choices.values()))
         if begun and (len(groups) == 1 or choices.keys() <= begun.keys()):
             folds = list(leave_one_stretch_out(examples))
@@ -115,9 +117,8 @@ class Labeller:
                 guessed = self._outputs(choice.untrained[1], [own.recording], ())
                 if id in guessed.turns:
                     done.recordings[id] = named_after(own, guessed.turns[id], begun[id].unplaced)
-            examples[id] = replace(
-                examples.get(id, own), recording=done.recordings[id], scored=own.scored
-            )
+            group = examples.get(id, own).group
+            examples[id] = replace(own, recording=done.recordings[id], group=group)
         if not examples:
             return []
         # The estimate must not profit from inputs that the recordings to label lack.

@@ -24,10 +24,7 @@ def call(real_data, tmp_path_factory):
     clips = [[frame.bgr()[24:264, 60:300] for frame in frames(View(file))] for file in files]
 
     def picture(step):
-        tiles = [
-            clip[step % 75 if step // 75 == i else 0]
-            for i, clip in enumerate(clips)
-        ]
+        tiles = [clip[step % 75 if step // 75 == i else 0] for i, clip in enumerate(clips)]
         return Frame.from_bgr(np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])]), step / 25)
 
     path = tmp_path_factory.mktemp("call") / "call.mp4"
