@@ -13,12 +13,14 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
-from visdiar import Download, Example, Feature, Floats, Modality, Recording, View, kernel
+from visdiar import Download, Example, Feature, Floats, Modality, Recording, View
 
 from .features.face.yunet import face_model_download
 from .features.lip_motion import STEP, lip_activity, lip_features
 from .graded import GradedSystem, Inference
+from .inference import two_states
 from .inference.odds import probability
+from .inference.two_states import _carried as _carried
 from .inference.windows import middles, window_mean
 
 UNSEEN = -0.1
@@ -98,16 +100,9 @@ class Lips(GradedSystem):
         ahead = CONTEXT if self.latency is None else 0
         lately = window_mean(evidence, 2 * CONTEXT - ahead, ahead)
         evidence -= self.overlap * (lately.max(axis=1, keepdims=True) > lately.clip(0))
-        cost = rule.switch / STEP
-        if self.latency is None:
-            future = _carried(evidence[::-1].copy(), cost)[::-1]
-        else:
-            future = np.zeros_like(evidence)
-            # A step's own evidence arrives at its end, which takes one step of the latency.
-            for lag in reversed(range(1, min(int(self.latency / STEP + 1e-6), len(evidence)))):
-                future[:-lag] = (future[:-lag] + evidence[lag:]).clip(-cost, cost)
-        margins: Floats = _carried(evidence, cost) + evidence + future
-        return margins
+        # A step's own evidence arrives at its end, which takes one step of the latency.
+        later = None if self.latency is None else int(self.latency / STEP + 1e-6) - 1
+        return two_states.margins(evidence, rule.switch / STEP, later)
 
 
 class LipsOnline(Lips):
@@ -121,13 +116,3 @@ class LipsOnline(Lips):
     @property
     def latency(self) -> float:
         return self.lookahead
-
-
-@kernel()
-def _carried(evidence: Floats, cost: float) -> Floats:
-    """Viterbi's recursion for two states: the lead of speech that earlier steps hand to each."""
-    lead = np.zeros_like(evidence)
-    for t in range(1, len(evidence)):
-        for person in range(evidence.shape[1]):
-            lead[t, person] = min(max(lead[t - 1, person] + evidence[t - 1, person], -cost), cost)
-    return lead
