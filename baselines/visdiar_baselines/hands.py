@@ -19,8 +19,8 @@ from .features.hands.landmarks import pose_model
 from .features.hands.motion import RATE, hand_features
 from .features.sound import room_cues
 from .graded import GradedSystem, Inference
+from .inference import two_states
 from .inference.odds import probability
-from .lips import _carried
 
 CHEST = -1.0
 """Face heights from the shoulders. Speakers mostly gesture below this, and signers sign above."""
@@ -35,6 +35,10 @@ class Hands(GradedSystem):
     suits: ClassVar = {"sign": 50}
     smallest_face = 12
     pretrained_on = ("Google's own images for MediaPipe's pose model",)
+    disclosures = dict.fromkeys(
+        ("findwho/small", "findwho/all", "is1002b-two", "demo/signing"),
+        "Its thresholds were chosen with some of this video in view.",
+    )
 
     shortest: Annotated[float, Field(ge=0, le=60)] = 1.0
     """Seconds of clear signing that make a turn, and seconds of lowered hands that end one."""
@@ -52,8 +56,7 @@ class Hands(GradedSystem):
 
     def margins(self, activity: Floats) -> Floats:
         """By how much the best turns with signing at a step beat the best without it."""
-        evidence, cost = np.nan_to_num(activity, nan=HOLD), self.shortest * RATE / 2
-        return _carried(evidence, cost) + evidence + _carried(evidence[::-1].copy(), cost)[::-1]
+        return two_states.margins(np.nan_to_num(activity, nan=HOLD), self.shortest * RATE / 2)
 
 
 def signing_share(recording: Recording) -> float:
