@@ -1,7 +1,6 @@
 """Speech from lip motion and LR-ASD's evidence together. Ours.
 
-The two err differently: lip motion is fooled by a hand or a turn of the head, and the network by a
-mouth that is merely open. Their log odds are added, and `lips` decodes the sum into turns.
+Their log odds are added, and the decoder of `lips` makes turns of the sum.
 """
 
 from typing import Annotated, ClassVar
@@ -60,7 +59,7 @@ class LipsNeural(Pretrained, Lips):
 class LipsNeuralAv(Listening, LipsNeural):
     """`lips-neural` that also matches each face with the sound."""
 
-    suits: ClassVar = {}
+    suits: ClassVar = {"speech": 65}
 
     def _context(self, recording: Recording, times: Floats) -> Floats:
         deaf = super()._context(recording, times)
