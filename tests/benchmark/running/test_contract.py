@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from visdiar import MediaError
 from visdiar.running import check
 
 
@@ -46,3 +47,41 @@ def test_a_new_system_works_at_once_and_is_never_overwritten(bench):
     assert "exists" in bench("new", "my-idea", code=1).stderr
     assert "cannot name" in bench("new", "../up", code=1).stderr
     assert Path("my_idea.py").read_text() == "# mine"
+
+
+def test_a_damaged_file_is_not_blamed_on_the_system(toy):
+    video = toy / "r0-A.avi"
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    with pytest.raises(MediaError, match=r"r0-A\.avi"):
+        breaches("Mover")
+
+
+FACES = """
+import numpy as np, visdiar
+
+class Brightness(visdiar.System):
+    needs_faces, latency = True, 0.1
+    ahead: int = 0
+
+    def predict(self, recording):
+        turns = []
+        for person in recording.tracked:
+            face = person.face(visdiar.Crop(8, None, steady=0))
+            crops = list(visdiar.frames(face, 0, recording.end))
+            for now, later in zip(crops, crops[self.ahead :]):
+                if later.luma.mean() > 110:
+                    turns.append((now.time, now.time + 0.1, person.name))
+        return visdiar.Turns(turns)
+"""
+
+
+def test_a_system_that_needs_faces_is_checked_on_an_open_recording(toy):
+    rows = (f"{step / 10},face,16,8,24,24\n" for step in range(120))
+    (toy / "faces.csv").write_text("time,person,x,y,width,height\n" + "".join(rows))
+    (toy / "dataset.toml").write_text(
+        'name = "open"\n[[recording]]\nid = "r0"\nreference = "r0.rttm"\n'
+        'video = "r0-A.avi"\ntracks = "faces.csv"'
+    )
+    Path("systems.py").write_text(FACES)
+    assert breaches("Brightness") == {}
+    assert list(breaches("Brightness", ahead=5)) == ["no look-ahead"]

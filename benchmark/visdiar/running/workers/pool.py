@@ -16,7 +16,6 @@ from typing import Any, Protocol
 
 import psutil
 
-from .launching import ONE_THREAD as ONE_THREAD
 from .launching import launch
 from .process import STARTED, Failure, Parcel, descendants, forward, kill, rehearse
 
