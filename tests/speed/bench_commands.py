@@ -1,6 +1,10 @@
-"""Start-up, the use of two cores, and every command as a process on a small and a large input."""
+"""Start-up, the use of two cores, and every command as a process on a small and a large input.
+
+To compare with release 0.1.0 too, set VISDIAR_EARLIER to the Python of an installation of it.
+"""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,8 +16,11 @@ from ami_tree import loop
 from speed.footage import as_avi
 from speed.looped_demo import write_looped_demo
 from speed.timing import Figure, bench, side_by_side
+from toy_corpus import write_corpus
 from visdiar.running import clear_cache
+from visdiar.running.workers.executor import Workers
 
+COMPUTED = ("features", "steps", "models", "outputs", "degraded")
 BARE = "import typer\ndef main(name: str = ''): 'A bare app.'\ntyper.run(main)"
 COMMANDS = [
     "run -s mhi-online -s highsus -d {0}",
@@ -37,6 +44,9 @@ COMMANDS = [
 def figures():
     with tempfile.TemporaryDirectory() as scratch:
         yield from start_up(Path(scratch))
+        if earlier := os.environ.get("VISDIAR_EARLIER"):
+            yield from against_earlier(Path(scratch), earlier)
+        yield from tiny_jobs()
         yield from two_cores(Path(scratch))
         yield from commands(Path(scratch))
 
@@ -64,6 +74,41 @@ def start_up(folder):
     )
 
 
+def against_earlier(folder, earlier):
+    """Runs on three tiny recordings are nearly all start-up. Nothing computed is left cached."""
+    write_corpus(folder / "toy")
+    for command in (
+        "run -s mhi-unsupervised -d toy",
+        "run -s one-person -d toy",
+        "check -s mhi-online",
+        "check -s highsus",
+    ):
+        pythons = {"earlier": earlier, "now": sys.executable}
+        runs = [partial(_cold, folder / k, python, command) for k, python in pythons.items()]
+        before, now = side_by_side(*runs, rounds=4, clock=time.perf_counter)
+        what = f"`bench {command}`, release 0.1.0 against now"
+        yield Figure(what, before / now, at_least=2, detail=f"{before:.2f} s to {now:.2f} s")
+
+
+def _cold(work, python, command):
+    if not work.exists():
+        shutil.copytree(work.with_name("toy"), work / "toy")
+    for part in COMPUTED:
+        shutil.rmtree(work / "cache" / part, ignore_errors=True)
+    # An installation has its bytecode, which the first round writes here.
+    env = {"VISDIAR_CACHE": "cache", "PYTHONDONTWRITEBYTECODE": ""}
+    env |= {"PYTHONPYCACHEPREFIX": str(work / "bytecode"), "NUMBA_CACHE_DIR": str(work / "numba")}
+    arguments = [python, "-m", "visdiar", *command.split()]
+    subprocess.run(arguments, cwd=work, env=os.environ | env, check=True, capture_output=True)
+
+
+def tiny_jobs(count=10_000):
+    with Workers(2) as workers:
+        jobs = [workers.job(partial(abs, number)) for number in range(count)]
+        (seconds,) = side_by_side(partial(workers.do, "", jobs), clock=time.perf_counter)
+    yield Figure("Sending a job to a worker and back", 1e6 * seconds / count, "µs")
+
+
 def two_cores(folder):
     """Real footage, looped: four cameras for 40 minutes, as one recording and as four."""
     excerpt = Path(os.environ["VISDIAR_TEST_DATA"], "excerpts/is1002b-four")
@@ -87,7 +132,7 @@ def two_cores(folder):
 
 
 def cold_run(folder, system, cores):
-    clear_cache(["features", "models", "outputs"])
+    clear_cache(COMPUTED)
     bench(folder, "run", "-s", system, "-d", ".", "--jobs", cores)
 
 
@@ -99,7 +144,7 @@ def commands(folder):
         video = next(dataset.glob("*.L.avi"))
         times.append([])
         for command in COMMANDS:
-            clear_cache(["features", "models", "outputs"])
+            clear_cache(COMPUTED)
             words = (word.format(dataset, video) for word in command.split())
             times[-1].append(bench(work, *words)[0])
     for command, small, large in zip(COMMANDS, *times, strict=True):

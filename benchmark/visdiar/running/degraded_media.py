@@ -18,7 +18,15 @@ from ..digests import digest
 from ..inputs import inputs_of
 from ..locations import cache_folder
 from ..media import Frame, frames, picture_size
-from ..media.container import frame_rate, has_pictures, has_sound
+from ..media.container import (
+    created,
+    frame_rate,
+    has_pictures,
+    has_sound,
+    headerless,
+    opened,
+    video_stream,
+)
 from ..media.sound_writing import write_sound
 from ..media.video import check_box, scaled_box
 from ..media.writing import dubbed_suffix, write_dubbed, write_video
@@ -97,7 +105,10 @@ class Copies:
         # Its sound falls silent with the microphones. If the system has none, it is silent.
         lost = {stretch for each in self._microphones for stretch in each.silenced}
         sound = Microphone(view.path, None, tuple(sorted(lost)) if self._microphones else ALWAYS)
-        if view.scale != 1 or view.max_fps or self.everything:
+        shrunk = view.scale != 1 or view.max_fps
+        if self.everything and not shrunk and _can_be_cut(view.path):
+            return self._add(dubbed_suffix(view.path), _write_start, view.path, self.source.end)
+        if shrunk or self.everything:
             boxes = {v.box for v in self.source.views(*inputs_of("picture")) if v.path == view.path}
             window = self.source.start, self.source.end
             kept = sound if self._microphones else None
@@ -118,6 +129,27 @@ class Copies:
         path = self.folder / f"{digest(arguments, source_digest(Copies))}{suffix}"
         self.makers[path] = partial(write, path, *arguments)
         return path
+
+
+def _can_be_cut(video: Path) -> bool:
+    """Whether the file's first packets are its first pictures, with no sound to set the clock."""
+    with opened(video) as container:
+        stream = video_stream(container)
+        if not stream or len(container.streams) > 1 or stream.codec_context is None:
+            return False
+        unusual = stream.codec_context.reorder_depth or headerless(container)
+        return not unusual and next(container.demux()).dts == 0
+
+
+def _write_start(path: Path, video: Path, end: float) -> None:
+    """Copying packets is exact too, and takes a fraction of the time of lossless encoding."""
+    with opened(video) as source, created(path) as copy:
+        stream = copy.add_stream_from_template(source.streams[0], opaque=True)
+        for number, packet in enumerate(source.demux()):
+            if packet.dts is None or (number and packet.dts * packet.time_base >= end):
+                break
+            packet.stream = stream
+            copy.mux(packet)
 
 
 def _write_pictures(

@@ -12,6 +12,7 @@ import visdiar
 from numbered_video import number, write
 from sound_files import write_sound
 from visdiar import Crop, Microphone, Person, Recording, Track, View, frames, samples
+from visdiar.running.contract.media_copies import cut_points, cut_short
 from visdiar.running.degraded_media import Copies
 
 LOST = ((1.0, 2.5),)
@@ -109,6 +110,15 @@ def test_audio_loss_leaves_the_pictures_as_they_were(tmp_path, name, codec, how)
     for before, after in zip(frames(View(path)), frames(view), strict=True):
         assert after.time == pytest.approx(before.time, abs=1e-3)
         assert np.array_equal(before.luma, after.luma)
+
+
+@pytest.mark.parametrize("b_frames", ["0", "2"])
+@pytest.mark.parametrize("name", ["a.avi", "a.mp4", "a.mkv"])
+def test_a_copy_cut_short_holds_exactly_the_earlier_pictures(tmp_path, name, b_frames):
+    view = View(write(tmp_path / name, "mpeg4", options={"bf": b_frames}))
+    recording = filmed(view)
+    (short,) = cut_short(recording, cut_points(recording)[40], tmp_path).views()
+    assert pictures(short) == pictures(view)[:41]
 
 
 def test_a_box_outside_the_picture_is_still_refused(tmp_path, talk):

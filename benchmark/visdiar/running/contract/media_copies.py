@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...inputs import inputs_of
-from ...media.decoding import pictures
+from ...media.container import opened, origin, packets, video_stream
 from ...recording import Person, Recording
 from ..degraded_media import Copies
 
@@ -31,12 +31,17 @@ def relocated(recording: Recording, folder: Path) -> Recording:
 def cut_points(recording: Recording) -> Floats:
     """The times at which a cut removes something more: those of the frames of every camera."""
     paths = {view.path for view in recording.views(*inputs_of("picture"))}
-    times: list[float] = []
-    for path in paths:
-        stamps = (time for time, _ in pictures(path, recording.start))
-        times += takewhile(lambda time: time < recording.end, stamps)
-    inside = [time for time in times if time >= recording.start]
-    return np.unique(inside) if inside else recording.edges(1 / SOUND_STEP)
+    times = np.unique([time for path in paths for time in _stamps(path, recording.end)])
+    inside: Floats = times[times > recording.start] - 1e-6  # So that rounding keeps no frame.
+    return inside if len(inside) else recording.edges(1 / SOUND_STEP)
+
+
+def _stamps(path: Path, end: float) -> list[float]:
+    with opened(path) as container:
+        zero, read = origin(container), packets(container, video_stream(container))
+        stamps = ((each.dts if each.pts is None else each.pts, each.time_base) for each in read)
+        times = (float(stamp * unit) - zero for stamp, unit in stamps if stamp is not None)
+        return list(takewhile(lambda time: time < end, times))
 
 
 def cut_short(recording: Recording, end: float, folder: Path) -> Recording:
