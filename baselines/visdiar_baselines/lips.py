@@ -20,7 +20,6 @@ from .features.lip_motion import STEP, lip_activity, lip_features
 from .graded import GradedSystem, Inference
 from .inference import two_states
 from .inference.odds import probability
-from .inference.two_states import _carried as _carried
 from .inference.windows import middles, window_mean
 
 UNSEEN = -0.1

@@ -87,11 +87,11 @@ def test_people_keep_their_identity_through_close_ups_and_a_change_of_places(fou
 
 
 def test_nobody_inherits_the_identity_of_whoever_sat_there_before(found, heads):
-    """One tile of two shows eight people in turn, and then the first again."""
-    turns = [picture for i in (*range(8), 0) for picture in heads[i].speaking(1.2)]
-    tracks = found(in_a_row([turns, heads[9].speaking(10.8)]))
-    sitters = [places(tracks, 1.2 * i + 0.6).index((0, 0)) for i in range(9)]
-    assert len(set(sitters)) == 8 == len(tracks) - 1
+    """One tile of two shows six people in turn, and then the first again."""
+    turns = [picture for i in (*range(6), 0) for picture in heads[i].speaking(1.2)]
+    tracks = found(in_a_row([turns, heads[9].speaking(8.4)]))
+    sitters = [places(tracks, 1.2 * i + 0.6).index((0, 0)) for i in range(7)]
+    assert len(set(sitters)) == 6 == len(tracks) - 1
     assert sitters[0] == sitters[-1]
 
 

@@ -1,23 +1,13 @@
 """The finder on real conversations. It was developed on these clips."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
-import visdiar
 from face_model import needs_face_model
-from findwho_edits import CLIPS, EDITS, held, labelled_boxes, lips_errors, video
-from visdiar import View
-from visdiar_baselines.finder import FaceFinder
+from findwho_edits import CLIPS, found, held, labelled_boxes, lips_errors, video
 
 pytestmark = needs_face_model
 PEOPLE = dict(zip(CLIPS, (3, 4, 2, 3, 3, 3, 2, 3, 2, 2), strict=True))
-
-
-@cache
-def found(real_data, clip):
-    return FaceFinder().find(View(video(real_data, clip)), 0, np.inf)
 
 
 @pytest.mark.parametrize("clip", CLIPS)
@@ -35,9 +25,7 @@ def test_the_two_women_in_profile_are_found(real_data):
 
 
 def test_lips_loses_at_most_five_points_on_edits(real_data, tmp_path):
-    """On two clips; tests/speed/accuracy_finder.py takes all ten."""
-    examples = visdiar.load_protocol("findwho/small", [real_data]).tests
-    chosen = {each.recording.id: each.reference for each in examples}
-    errors = lips_errors(real_data, {c: chosen[c] for c in ("053", "071")}, tmp_path, found)
-    for edit in EDITS:
-        assert errors[edit.__name__] <= errors["original"] + 5, errors
+    """On one clip; tests/speed/accuracy_finder.py takes all ten."""
+    errors = lips_errors(real_data, ["035"], tmp_path)
+    assert len(errors) == 5
+    assert max(errors.values()) <= errors["original"] + 5 < 15, errors

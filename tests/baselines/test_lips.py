@@ -1,4 +1,4 @@
-"""The face model, seating, decoding and training of `lips`, without real data."""
+"""The face model, decoding and training of `lips`, without real data."""
 
 import json
 from itertools import product
@@ -9,7 +9,7 @@ import pytest
 import numbered_video
 from corpus_server import serving
 from face_model import needs_face_model
-from visdiar import Example, InputError, MissingData, Person, Recording, Turns, View
+from visdiar import Example, InputError, MissingData, Person, Recording, Turns, View, run
 from visdiar_baselines import lips
 from visdiar_baselines.features.face.yunet import FILE, URL, face_model
 from visdiar_baselines.lips import Lips, LipsOnline
@@ -18,7 +18,7 @@ from visdiar_baselines.lips import Lips, LipsOnline
 def test_without_the_model_it_says_how_to_get_it_and_others_run(bench, tmp_path):
     models = {"VISDIAR_MODELS": str(tmp_path / "models")}
     done = bench("run", "-s", "lips", "-s", "everyone", "-j", 1, "--json", env=models)
-    assert "bench fetch --system lips" in done.stderr and URL in done.stderr
+    assert "bench fetch" in done.stderr and URL in done.stderr
     assert json.loads(done.stdout)["name"] == "everyone"
     assert not (tmp_path / "models").exists()
 
@@ -27,15 +27,15 @@ def test_without_the_model_it_says_how_to_get_it_and_others_run(bench, tmp_path)
 def test_the_advised_command_fetches_the_model(bench, tmp_path):
     with serving(face_model().parent) as server:
         settings = {"VISDIAR_MODELS": str(tmp_path), "VISDIAR_MIRROR": server.url}
-        bench("fetch", "--system", "lips", env=settings)
+        bench("fetch", "--system", "lips", env=settings | {"HF_HUB_OFFLINE": ""})
     assert (tmp_path / FILE).read_bytes() == face_model().read_bytes()
 
 
 def test_a_wrong_model_file_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("VISDIAR_MODELS", str(tmp_path))
     (tmp_path / FILE).write_text("<html>Not found</html>", encoding="utf-8")
-    with pytest.raises(MissingData, match="checksum"):
-        Lips().weights()
+    with pytest.raises(MissingData, match="not the right file"):
+        face_model()
     assert [each.path for each in Lips().downloads()] == [tmp_path.resolve() / FILE]
 
 
@@ -51,7 +51,7 @@ def test_a_video_without_faces_gives_no_turns_and_says_so(tmp_path, size):
 @pytest.mark.parametrize("parameters", [{"threshold": 2}, {"switch": -1}, {"lookahead": 0}])
 def test_impossible_parameters_are_refused(parameters):
     with pytest.raises(InputError, match=next(iter(parameters))):
-        LipsOnline(**parameters)
+        run("lips-online", parameters=parameters)
 
 
 @pytest.fixture

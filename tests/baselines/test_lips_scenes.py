@@ -124,7 +124,7 @@ def test_one_never_speaks_and_two_never_stop(heads, tmp_path, system):
     films = [heads[0].speaking(6), heads[1].listening(6), heads[2].speaking(6)]
     turns = system().predict(filmed(film(tmp_path / "a.mp4", in_a_row(films)), "ABC", 6))
     assert turns.people == ("A", "C")
-    assert min(share(turns, name, 0, 6) for name in "AC") > 0.8
+    assert min(share(turns, name, 0, 6) for name in "AC") > 0.9
 
 
 def test_a_lone_listener_stays_silent(heads, tmp_path):

@@ -9,7 +9,7 @@ import av
 import cv2
 import numpy as np
 
-from visdiar import Person, Recording, Turns, View, frames
+from visdiar import Person, Recording, Turns, View, frames, load_protocol
 from visdiar.scoring.metrics import DiarizationErrorRate
 from visdiar_baselines.finder import FaceFinder
 from visdiar_baselines.lips import Lips
@@ -22,6 +22,11 @@ SHOT_SECONDS = 2.5
 
 def video(real_data, clip):
     return real_data / "findwho" / "Our_database" / "raw_videos" / f"{clip}.mp4"
+
+
+@cache
+def found(real_data, clip):
+    return FaceFinder().find(View(video(real_data, clip)), 0, np.inf)
 
 
 def labelled_boxes(real_data, clip):
@@ -155,10 +160,14 @@ def write_edits(source, edits):
         file.close()
 
 
-def lips_errors(real_data, references, folder, found):
+def lips_errors(real_data, clips, folder):
     """The DER of untrained `lips` on these clips, told nothing: as they are, and in each edit."""
     errors = defaultdict(DiarizationErrorRate)
-    for clip, reference in references.items():
+    references = {
+        e.recording.id: e.reference for e in load_protocol("findwho/small", [real_data]).tests
+    }
+    for clip in clips:
+        reference = references[clip]
         source, tracks = video(real_data, clip), found(real_data, clip)
         faces = usual_places(real_data, clip, tracks)
         paths = {edit: folder / f"{edit.__name__}.mp4" for edit in EDITS}

@@ -10,6 +10,7 @@ from visdiar import Track
 
 from .appearance import ALIKE, ALIKE_IN_PLACE, Looks, unlikeness
 from .detection import Face
+from .tracking import LOST_SECONDS
 from .tracklet import Tracklet
 
 PLACE = 1.5
@@ -58,15 +59,25 @@ class Identity:
         return False
 
     def track(self) -> Track:
-        """Its tracklets in one, with a row of NaN wherever the box must not be interpolated."""
-        parts: list[Track] = []
-        before, scene = None, np.zeros(2, np.float32)
-        for each in self.tracklets:
-            if before and (before.shot != each.shot or before.last.apart(each.first) > PLACE):
-                nothing = (np.full((1, *shape), np.nan, np.float32) for shape in ([4], [5, 2], [2]))
-                parts.append(Track(np.array([(before.end + each.start) / 2]), *nothing))
-            parts.append(part := each.track(scene))
-            before, scene = each, scene if part.scene is None else part.scene[-1]
+        """Its tracklets in one, with a box while it is briefly hidden, and NaN at other breaks."""
+        tracklets = self.tracklets
+        parts = [tracklets[0].track(np.zeros(2, np.float32))]
+        for before, after in pairwise(tracklets):
+            assert parts[-1].scene is not None
+            part = after.track(scene := parts[-1].scene[-1])
+            near = before.shot == after.shot and before.last.apart(after.first) <= PLACE
+            hidden = near and after.start - before.end <= LOST_SECONDS
+            shares = np.linspace(0, 1, 2 + int((after.start - before.end) / 0.2) if hidden else 3)[
+                1:-1
+            ]
+            boxes = parts[-1].boxes[-1] + shares[:, None] * (part.boxes[0] - parts[-1].boxes[-1])
+            gap = Track(
+                before.end + shares * (after.start - before.end),
+                np.where(hidden, boxes, np.nan).astype(np.float32),
+                np.full((len(shares), 5, 2), np.nan, np.float32),
+                np.tile(scene, (len(shares), 1)),
+            )
+            parts += [gap, part]
         columns = zip(*((p.times, p.boxes, p.points, p.scene) for p in parts), strict=True)
         return Track(*map(np.concatenate, columns))
 

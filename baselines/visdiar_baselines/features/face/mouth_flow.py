@@ -41,6 +41,7 @@ def flow(face: Face, before: Pyramid, after: Pyramid, camera: Camera) -> Flow | 
     if change > REPLACED:
         return None
     step = face.height / HEIGHT
+    back = back if carried else 0j  # With a fixed camera, both patches are interpolated alike.
     corner = face.centre - (1 + 1j) * step * PATCH / 2
     later, earlier = _patch(after, corner, step), _patch(before, corner + back, step)
     centre = (1 + 1j) * PATCH / 2
@@ -50,7 +51,7 @@ def flow(face: Face, before: Pyramid, after: Pyramid, camera: Camera) -> Flow | 
     # In profile the lips lie on the outline, so the regions move inwards, off the background.
     inwards = min(max((centre - mouth).real / 4, -3), 3)
     rigid = ((eye + other_eye) / 2 + nose) / 2
-    head = shift(later, earlier, rigid + inwards, *HEAD, 0j, 6, 0.0)
+    head = shift(later, earlier, rigid + inwards, *HEAD, 0j, 10, 0.0)
     # A zoom or a roll of the camera moves each part against the head.
     parts = (
         shift(later, earlier, mouth + inwards + 1j * below, width, height, head, 3, 0.03)

@@ -25,6 +25,8 @@ LOST_SECONDS = 3.0
 COARSE, FINEST = 57_600, 1920 * 1080
 """The pixels at which the picture is searched once a second. Four times as many, for faces half as
 large, are searched a quarter as often, and so on up to the finest."""
+SMALL = 24
+"""Pixels: twice the height of the smallest face that a search finds."""
 CUT = 0.3
 """The change of the picture from one frame to the next that is a cut."""
 JUMP = 0.15
@@ -100,7 +102,8 @@ class FaceTracker:
         # A hand takes some frames to arrive. Another face is there at once.
         jumped = change > max(JUMP, 4 * unrest)
         wait = DETECT_SECONDS / 2 if tracklet.hidden else DETECT_SECONDS
-        if time - followed.tried < wait - 1e-3 and followed.drift <= DRIFT and not jumped:
+        next_frame = 2 * time - before.frame.time
+        if next_frame - followed.tried < wait + 0.01 and followed.drift <= DRIFT and not jumped:
             return True
         followed.tried, followed.drift = time, 0.0
         found = self._search.near(picture, tracklet.face)
@@ -135,17 +138,18 @@ class FaceTracker:
 
     def _look_around(self, picture: Pyramid, anew: bool) -> None:
         """Search at the scales that are due, and `anew` at those that may show further faces."""
-        time = picture.frame.time
+        time, seen = picture.frame.time, self._seen()
+        promising = sum(each.alive for each in seen) < self._people
         for pixels, searched in self._searched.items():
-            seen = self._seen()
-            patience = 4 if sum(each.alive for each in seen) >= self._people else 1
-            if anew or time - searched >= patience * pixels / COARSE:
+            wait = pixels / COARSE * (1 if promising else 4)
+            if time - searched >= wait or (anew and promising):
                 self._searched[pixels] = time
                 for face in self._search.everywhere(picture, pixels):
                     self._admit(face, picture)
-                # A finer search is worth its cost at once only if the faces so far are small.
-                smallest = min((each.face.height for each in self._seen()), default=0)
-                anew &= smallest * math.sqrt(pixels / picture.frame.luma.size) < 40
+                seen = self._seen()
+            # A finer search is likely to show more only if the faces so far are small, or none.
+            smallest = min((each.face.height for each in seen), default=0)
+            promising &= smallest * math.sqrt(pixels / picture.frame.luma.size) < SMALL
 
     def _admit(self, found: Face, picture: Pyramid) -> None:
         """Start a tracklet, or resume a hidden one, if a closer look shows a face that is new."""
