@@ -45,18 +45,21 @@ def closed(scores: Scores, end: float = math.inf) -> Scores:
 def write_archive(path: Path, scores: Mapping[str, Scores]) -> None:
     """Write the scores of each recording, `as_stored`."""
     index = [(id, len(each.times), each.people) for id, each in scores.items()]
-    cells = [as_stored(each).values.T.ravel() for each in scores.values()]
-    values = np.concatenate([each[~np.isnan(each)] for each in cells])
-    with np.errstate(over="ignore"):
-        single = values.astype(np.float32)
+    known, values = [], []
+    for each in scores.values():
+        cells = as_stored(each).values.T
+        known.append(~np.isnan(cells).ravel())
+        with np.errstate(over="ignore"):
+            single = (double := cells.ravel()[known[-1]]).astype(np.float32)
+        values.append(single if np.array_equal(single, double) else double)
     # The bits of evenly spaced times differ by almost equal amounts, which compress to nothing.
     bits = np.concatenate([each.times for each in scores.values()]).view(np.int64)
     np.savez_compressed(
         path,
         index=np.frombuffer(json.dumps(index).encode(), np.uint8),
         steps=np.diff(bits, prepend=0),
-        known=np.packbits(np.concatenate([~np.isnan(each) for each in cells])),
-        values=single if np.array_equal(single, values) else values,
+        known=np.packbits(np.concatenate(known)),
+        values=np.concatenate(values),
     )
 
 
