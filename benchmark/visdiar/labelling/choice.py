@@ -51,7 +51,8 @@ def choose(recording: Recording, modality: Modality | None, notes: list[str]) ->
         if not _takes(system, recording):
             continue
         better = not _must_learn(system) and all(map(_must_learn, systems.values()))
-        if face < max(system.smallest_face, system.needs_faces):
+        # One that learns may have other cues, and is used only if it measures best.
+        if face < max(system.smallest_face, system.needs_faces and not _must_learn(system)):
             if face and better:
                 notes.append(
                     f"{recording.id}: faces of {face:.0f} pixels are too small for {name}."
