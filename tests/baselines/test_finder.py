@@ -61,6 +61,15 @@ def test_27_small_faces_in_one_second_come_in_reading_order(found, heads):
         assert places(tracks, time) == [(i, k) for i in range(3) for k in range(9)]
 
 
+def test_a_small_face_beside_a_large_one_is_found_right_after_a_cut(found, heads):
+    pictures = [np.zeros((540, 960, 3), np.uint8) for _ in range(50)]
+    for picture, large, small in zip(pictures, *(h.speaking(2) for h in heads[:2]), strict=True):
+        picture[:288, :360] = cv2.resize(large, (360, 288))
+        picture[400:448, 800:860] = cv2.resize(small, (60, 48), interpolation=cv2.INTER_AREA)
+    tracks = found(pictures[:25] + [each[:, ::-1].copy() for each in pictures[25:]])
+    assert set(places(tracks, 1.0, 480, 360)) == {(0, 1), (1, 0)}
+
+
 def test_a_single_frame_is_enough(found, heads):
     assert places(found([heads[0].pictures[0]]), 0) == [(0, 0)]
 

@@ -45,8 +45,10 @@ class _Step:
         # A neck moves with the head or stays with the body. Doing neither, it is a hand.
         hand = min(abs(shift.neck - shift.head), abs(shift.neck))
         sideways = abs(parting.real) + abs((shift.chin - shift.head).real)
+        # Motion that has been taken out still leaves an error behind.
+        blur = abs(shift.head) / 10 + abs(shift.camera) / 100
         turning = abs(jaw - last.jaw) if last else 0.0
-        return cls(jaw, turning + abs(parting.imag), 2 * hand + sideways + abs(shift.head) / 10)
+        return cls(jaw, turning + abs(parting.imag), 2 * hand + sideways + blur)
 
 
 class Mouths(Generic[Key]):

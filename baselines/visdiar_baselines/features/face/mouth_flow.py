@@ -31,6 +31,7 @@ class Flow(NamedTuple):
     lower_lip: complex
     chin: complex
     neck: complex
+    camera: complex
 
 
 def flow(face: Face, before: Pyramid, after: Pyramid, camera: Camera) -> Flow | None:
@@ -58,7 +59,8 @@ def flow(face: Face, before: Pyramid, after: Pyramid, camera: Camera) -> Flow | 
         + camera.turn * (mouth + 1j * below - rigid)
         for below, width, height in PARTS.tolist()
     )
-    return Flow(*(-each / HEIGHT - (back + carried) / face.height for each in (head, *parts)))
+    shifts = (-each / HEIGHT - (back + carried) / face.height for each in (head, *parts))
+    return Flow(*(*shifts, carried / face.height))
 
 
 def _patch(picture: Pyramid, corner: complex, step: float) -> Floats:

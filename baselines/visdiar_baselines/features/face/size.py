@@ -17,9 +17,9 @@ def face_height(recording: Recording) -> float:
     """The median height in pixels of the people's faces, from forehead to chin; NaN if none."""
     heights: list[float] = []
     for view in recording.views():
-        people = len(view.people)
+        people = len(view.people) or None
         for time in np.linspace(recording.start, recording.end, 2 * SAMPLES + 1)[1::2].tolist():
             for frame in islice(frames(view, time), 1):
                 seen = FaceTracker()(Pyramid(frame))
-                heights += sorted(each.face.height for each in seen)[-people:]
+                heights += sorted((each.face.height for each in seen), reverse=True)[:people]
     return float(np.median(heights)) if heights else math.nan

@@ -60,6 +60,8 @@ class FaceTracker:
         self._before: Pyramid | None = None
         self._shot, self._camera = 0, 0j
         self._searched: dict[int, float] = {}
+        self._needed = 4 * COARSE
+        """The finest scale at which a face has been found, or may well be."""
 
     def __call__(self, picture: Pyramid) -> list[Tracklet]:
         """The faces that are seen in this frame."""
@@ -142,10 +144,14 @@ class FaceTracker:
         promising = sum(each.alive for each in seen) < self._people
         for pixels, searched in self._searched.items():
             wait = pixels / COARSE * (1 if promising else 4)
-            if time - searched >= wait or (anew and promising):
-                self._searched[pixels] = time
+            if anew and (promising or pixels <= self._needed):
+                wait = (pixels / COARSE - 1) / 16  # Flicker must not buy a fine search each frame.
+            if time - searched >= wait:
+                self._searched[pixels], known = time, len(self.tracklets)
                 for face in self._search.everywhere(picture, pixels):
                     self._admit(face, picture)
+                if len(self.tracklets) > known:
+                    self._needed = max(self._needed, pixels)
                 seen = self._seen()
             # A finer search is likely to show more only if the faces so far are small, or none.
             smallest = min((each.face.height for each in seen), default=0)
