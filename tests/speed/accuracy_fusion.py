@@ -1,4 +1,4 @@
-"""The accuracy figures of docs/baselines/fusion.md."""
+"""`fusion` beside `full` on AMI's gaze labels, and on the AMI excerpts."""
 
 import os
 from pathlib import Path
