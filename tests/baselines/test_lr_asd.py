@@ -119,7 +119,7 @@ def test_the_rule_is_the_authors(talk):
 def test_the_sound_counts(talk, real_data):
     muted = replace(talk, audio=replace(talk.audio, silenced=((0.0, 3.0),)))
     heard, unheard = (LrAsd().confidence(each).values[20:50, 2].mean() for each in (talk, muted))
-    assert heard > unheard + 0.3
+    assert 1 - unheard > 10 * (1 - heard)
 
 
 def test_without_sound_it_is_the_visual_head_and_says_so(talk):
