@@ -36,7 +36,8 @@ def assignments(tables: Floats, tie: float = 0.0) -> tuple[Ints, Ints]:
         sides = np.broadcast_to(np.arange(few), others.shape), others
         i, j = sides if rows <= columns else sides[::-1]
         totals = tables[:, i, j].sum(axis=2)
-        if np.count_nonzero(totals > totals.max(axis=1, keepdims=True) - tie) <= count:
+        # With one row or column, scipy too takes the first of equals.
+        if few == 1 or np.count_nonzero(totals > totals.max(axis=1, keepdims=True) - tie) <= count:
             return i[totals.argmax(axis=1)], j[totals.argmax(axis=1)]
     from scipy.optimize import linear_sum_assignment
 
