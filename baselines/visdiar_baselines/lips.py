@@ -44,9 +44,12 @@ class Lips(GradedSystem):
     training = "optional"
     suits: ClassVar[Mapping[Modality, int]] = {"speech": 40}
     smallest_face = 20
-    disclosures = dict.fromkeys(
-        ("is1002b-two", "is1002b-four"), "Its parameters were chosen on this excerpt."
-    )
+    disclosures: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(
+            ("is1002b-two", "is1002b-four"), "Its parameters were chosen on this data."
+        ),
+        "findwho": "Its tracker and its training rule were developed on ten of these clips.",
+    }
 
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
     """The lip activity, from 0 to 1, above which a step speaks for speech."""
@@ -68,8 +71,8 @@ class Lips(GradedSystem):
         """Move the threshold and the cost of a switch, as far as the errors saved justify it."""
         moves = list(product(THRESHOLDS.tolist(), SWITCHES))
         rules = [_Rule(self.threshold + more, self.switch * factor) for more, factor in moves]
-        errors, speech = np.zeros(len(rules)), 0.0
-        for example in examples:
+        errors, speech = np.zeros((len(examples), len(rules))), 0.0
+        for own, example in zip(errors, examples, strict=True):
             if not (recording := example.recording).people:
                 continue
             activity, times = self.activity(recording), middles(recording.edges(1 / STEP))
@@ -77,9 +80,13 @@ class Lips(GradedSystem):
             speaking = example.reference.mask(times, recording.names)[usable]
             speech += speaking.sum() * STEP
             for i, rule in enumerate(rules):
-                errors[i] += ((self._margins(activity, rule)[usable] > 0) != speaking).sum() * STEP
+                own[i] = ((self._margins(activity, rule)[usable] > 0) != speaking).sum() * STEP
         distances = np.array([(more / THRESHOLDS[-1]) ** 2 + np.log2(f) ** 2 for more, f in moves])
-        self.rule = rules[np.argmin(errors + distances * (DOUBT_SECONDS + DOUBT_SHARE * speech))]
+        saved = errors[:, [distances.argmin()]] - errors
+        # A saving that a few recordings supply, while others lose, is unlikely to carry over.
+        luck = 2 * np.sqrt(((saved - saved.sum(axis=0) / max(len(saved), 1)) ** 2).sum(axis=0))
+        doubt = distances * (DOUBT_SECONDS + DOUBT_SHARE * speech)
+        self.rule = rules[np.argmax(saved.sum(axis=0) - luck - doubt)]
 
     def infer(self, recording: Recording) -> Inference:
         activity = self.activity(recording)

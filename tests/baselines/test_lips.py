@@ -1,6 +1,7 @@
 """The face model, decoding and training of `lips`, without real data."""
 
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -103,6 +104,13 @@ def test_training_mends_a_threshold_given_enough_data(showing):
     assert system.predict(test.recording) == untrained != test.reference
     system.fit([chewing(showing, 10)])
     assert system.predict(test.recording) == test.reference
+
+
+def test_training_ignores_a_saving_that_one_recording_alone_supplies(showing):
+    calm, system = chewing(showing, 1), Lips()
+    clear = showing(np.where(calm.reference.mask(np.arange(750) * lips.STEP + 0.04, "A"), 0.8, 0.2))
+    system.fit([chewing(showing, 10), *[replace(calm, recording=clear)] * 8])
+    assert system.predict(calm.recording) == Lips().predict(calm.recording) != calm.reference
 
 
 @needs_face_model

@@ -88,6 +88,13 @@ def test_order_of_people_does_not_matter(two):
     assert Lips().predict(replace(recording, people=recording.people[::-1])) == turns
 
 
+def test_someone_who_walks_in_and_sits_down_keeps_their_seat(real_data):
+    """His look changes on the way, so that he is followed in pieces, of which two overlap."""
+    example = visdiar.load_protocol(real_data / "excerpts" / "is1002b-four").tests[0]
+    alone = replace(example.recording, people=example.recording.people[:1], end=119.8)
+    assert np.isnan(lip_activity(alone, np.arange(30, 119.8, 0.1))).mean() < 0.05
+
+
 def test_profile_and_hands_over_the_mouth(real_data):
     """The speaker is often in profile; one listener rubs his mouth and one leans on his fist."""
     example = visdiar.load_protocol(real_data / "excerpts" / "is1002b-four").tests[0]

@@ -85,7 +85,7 @@ def seated(tracklets: Sequence[Tracklet], people: int, width: int) -> list[Ident
     """Each person's face, if it is ever seen.
 
     An identity goes to the seat that it holds for longest while the picture is fullest, so that it
-    keeps its name in a close-up. Several may share a seat, if they are never seen at once.
+    keeps its name in a close-up. Several may share a seat, at different times.
     """
     seconds: dict[tuple[int, int], dict[Identity, Sighting]] = defaultdict(dict)
     for identity in identities(tracklets):
@@ -106,9 +106,13 @@ def seated(tracklets: Sequence[Tracklet], people: int, width: int) -> list[Ident
     taken: list[Identity | None] = [None] * people
     placed = set()
     for (identity, seat), _ in votes.most_common():
-        if identity not in placed and not ((holder := taken[seat]) and holder.meets(identity)):
+        holder = taken[seat]
+        free = [
+            each for each in identity.tracklets if not (holder and holder.meets(Identity(each)))
+        ]
+        if free and identity not in placed:
             placed.add(identity)
             if holder:
-                holder.add(*identity.tracklets)
+                holder.add(*free)
             taken[seat] = holder or identity
     return taken
