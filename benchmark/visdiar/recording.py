@@ -10,8 +10,8 @@ import numpy as np
 
 from .arrays import Floats
 from .errors import InputError
-from .inputs import INPUTS, Input, inputs_of
-from .tracks import Crop, GivenTracks, Track
+from .inputs.kinds import INPUTS, Input, inputs_of
+from .inputs.tracks import Crop, GivenTracks, Track
 from .turns import Turns
 
 TABLE, SCREEN, WHITEBOARD, UNFOCUSED = GAZE_OBJECTS = (

@@ -1,4 +1,4 @@
-"""The class that a diarization system extends."""
+"""The classes that a diarization system and a finder of people extend."""
 
 import dataclasses
 import inspect
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from .errors import Unsupported
 from .feature import Feature
-from .inputs import INPUTS, Input
+from .inputs.kinds import INPUTS, Input
+from .inputs.tracks import Crop, Track
 from .protocol import Download, Example
 from .recording import Modality, Recording, View
 from .scores import Scores
@@ -125,3 +126,31 @@ class System(ABC):
     def parameters(self) -> dict[str, Any]:
         fields = dataclasses.fields(self)  # type: ignore[arg-type]
         return {each.name: getattr(self, each.name) for each in fields if each.init}
+
+
+class Finder(ABC):
+    """Register a subclass under `visdiar.finders`. Its cost counts as the system's."""
+
+    framing: ClassVar[Crop] = Crop(size=288, rate=None, side=3.2, below=0.6, steady=0.0)
+    """The view of a person whom it has found, which stands in for a close-up."""
+    disclosures: ClassVar[Mapping[str, str]] = {}
+    """As a system's. They mark every result in which it had a part."""
+
+    def downloads(self) -> Iterable[Download]:
+        """Its models."""
+        return ()
+
+    @abstractmethod
+    def find(self, view: View, start: float, end: float) -> Sequence[Track]:
+        """One track for each person in the view, in reading order.
+
+        If `view.people` lists them, there is exactly one for each of those, in that order, and it
+        is empty for someone who is never seen.
+        """
+
+    @abstractmethod
+    def activity(self, recording: Recording) -> Scores:
+        """Untrained evidence of who is active among people whom it has found.
+
+        It serves only to tell which name in a training reference belongs to which face.
+        """

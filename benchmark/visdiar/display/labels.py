@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pydantic import JsonValue
 
 from .. import scoring
-from ..inputs import INPUTS, inputs_of
+from ..inputs.kinds import INPUTS, inputs_of
 from ..recording import Told
 from ..results.result import Method, Result, Task
 from ..scoring import METRICS

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import unknown
+from ..inputs.tracks import GivenTracks, Track
 from ..recording import Recording, View
-from ..tracks import GivenTracks, Track
 from .spreadsheet import PERSON, RECORDING, Sheet, find_columns, read_sheet
 
 _BOX = {"x": ("x", "left"), "y": ("y", "top"), "width": ("width", "w"), "height": ("height", "h")}

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import media, scoring
 from ..errors import MediaError
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
 from ..protocol import Example, Protocol
 from ..recording import Recording
 from ..scoring import Settings, percent

@@ -9,7 +9,7 @@ from .. import media, registry
 from ..arrays import Floats, Pixels
 from ..display.sheets import IMAGES, WIDTH, blank, sheet, tile, write_image
 from ..errors import InputError, MissingData, Unsupported, some
-from ..inputs import inputs_of
+from ..inputs.kinds import inputs_of
 from ..media.writing import SUFFIXES
 from ..recording import Recording, View
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..errors import MediaError, unknown
-from ..inputs import inputs_of
+from ..inputs.kinds import inputs_of
 from ..protocol import Protocol
 from ..recording import Recording
 from ..running import Runner, ready

@@ -11,7 +11,7 @@ from ..arrays import Pixels
 from ..display.portraits import write_portraits
 from ..display.sheets import HEIGHT, WIDTH, YELLOW, blank, fitted, label, sheet, tile, write_image
 from ..errors import MediaError, Unsupported
-from ..inputs import inputs_of
+from ..inputs.kinds import inputs_of
 from ..recording import Point, Recording, View
 
 

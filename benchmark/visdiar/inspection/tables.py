@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from ..display.table import Cell, Column, Table
 from ..errors import some
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
 from ..protocol import Protocol
 from .facts import DatasetFacts, RecordingFacts
 from .motion import MotionFacts

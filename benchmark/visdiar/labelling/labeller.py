@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from .. import media
 from ..errors import MediaError, MissingData, Unsupported
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
 from ..protocol import Example, Fold, Protocol, leave_one_group_out
 from ..recording import Modality, Recording
 from ..running import Outputs, Runner, ready

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Pixels
-from ..tracks import Crop, Track
+from ..inputs.tracks import Crop, Track
 from .frame import Frame
 
 LONGEST_REPEAT = 0.5

@@ -9,7 +9,7 @@ from typing import get_args
 from .. import registry
 from ..display.escape import is_link
 from ..errors import InputError, unknown
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
 from ..protocol import Protocol
 from ..recording import Told
 from ..results.result import Method

@@ -12,7 +12,7 @@ import numpy as np
 from ..digests import file_digest
 from ..errors import MediaError, some
 from ..formats import folded, full_name
-from ..inputs import inputs_of
+from ..inputs.kinds import inputs_of
 from ..protocol import Example, Fold, Protocol
 from ..recording import View
 

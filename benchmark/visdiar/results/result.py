@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from ..errors import some
-from ..inputs import Input
+from ..inputs.kinds import Input
 from ..papers import Paper
 from ..recording import Told
 from ..scoring.definitions import METRICS, rates

@@ -1,5 +1,5 @@
 """Degraded inputs, and how each system's error grows with them."""
 
-from ..exports import from_stub
+from .. import _from_stub
 
-__getattr__, __dir__, __all__ = from_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = _from_stub(__name__, __file__)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from .. import registry
 from ..degradation import degrade
 from ..errors import InputError, MediaError, MissingData, Unsupported, some
-from ..inputs import inputs_of
+from ..inputs.kinds import inputs_of
 from ..protocol import Protocol
 from ..results.result import Result
 from ..running.batch import NotRun, run_each

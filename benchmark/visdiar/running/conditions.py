@@ -6,7 +6,7 @@ from typing import get_args
 
 from .. import registry
 from ..errors import InputError, Unsupported, unknown
-from ..inputs import INPUTS, Input
+from ..inputs.kinds import INPUTS, Input
 from ..protocol import Download
 from ..recording import Recording, Told
 from ..system import System

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from ..digests import digest
-from ..inputs import inputs_of
+from ..inputs.kinds import inputs_of
+from ..inputs.tracks import Track
 from ..locations import cache_folder
 from ..media import Frame, frames, picture_size
 from ..media.container import (
@@ -31,7 +32,6 @@ from ..media.sound_writing import write_sound
 from ..media.video import check_box, scaled_box
 from ..media.writing import dubbed_suffix, write_dubbed, write_video
 from ..recording import Box, Microphone, Recording, View
-from ..tracks import Track
 from .cache.keys import source_digest
 from .workers.executor import Workers
 from .workers.process import Failure

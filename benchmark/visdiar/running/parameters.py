@@ -17,7 +17,7 @@ from pydantic_core import to_json
 
 from .. import registry
 from ..errors import InputError, unknown
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
 from ..results.result import Method
 from ..system import System
 from .local_paths import parameter_path

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError, some
-from ..finder import Finder
+from ..inputs.tracks import Crop, Track
 from ..protocol import Example
 from ..recording import Person, Recording, View
 from ..scores import Scores
-from ..tracks import Crop, Track
+from ..system import Finder
 from .cache.steps import cached
 
 UNSEEN = Track(np.empty(0), np.empty((0, 4)))

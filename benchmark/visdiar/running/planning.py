@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from .. import scoring
 from ..errors import InputError, Unsupported, some
-from ..inputs import INPUTS, Input
+from ..inputs.kinds import INPUTS, Input
 from ..protocol import Example, Fold, Protocol
 from ..recording import Recording
 from ..results.leakage import training_fold

@@ -8,7 +8,7 @@ from typing import Literal
 from .. import media
 from ..digests import file_digest
 from ..errors import MediaError, MissingData
-from ..inputs import inputs_of
+from ..inputs.kinds import inputs_of
 from ..protocol import Example, Protocol, Source
 from ..recording import Recording
 from ..transfer.models import model_file

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import registry
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
 from ..recording import Told
 from ..results.evaluation import evaluate
 from ..results.leakage import leaks
@@ -59,7 +59,9 @@ def _method(plan: Plan, outputs: Outputs) -> Method:
     told = {plan.given(each.recording).told for each in tests}
     order: tuple[Told, ...] = ("tracks", "people", "nothing")
     evidence = "; ".join(sorted(outputs.evidence - {""}))
-    seen, name = system.disclosures, plan.protocol.name
+    parts = [system, *([registry.load("finder", plan.finder)] if outputs.found else [])]
+    name, corpus = plan.protocol.name, plan.protocol.name.partition("/")[0]
+    seen = (each.disclosures.get(name) or each.disclosures.get(corpus) for each in parts)
     return declared(system).model_copy(
         update={
             "inputs": tuple(kind for kind in INPUTS if kind in inputs),
@@ -72,7 +74,7 @@ def _method(plan: Plan, outputs: Outputs) -> Method:
             "threshold": _threshold(plan, outputs),
             "told": next(each for each in order if each in told),
             "finder": plan.finder if outputs.found else "",
-            "disclosure": seen.get(name) or seen.get(name.partition("/")[0], ""),
+            "disclosure": " ".join(filter(None, seen)),
         }
     )
 

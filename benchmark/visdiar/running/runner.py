@@ -9,7 +9,7 @@ from typing import Self
 from .. import registry
 from ..digests import digest
 from ..errors import InputError, Unsupported
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
 from ..locations import data_roots
 from ..protocol import Example, Protocol
 from ..recording import Recording

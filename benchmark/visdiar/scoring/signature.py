@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats, Regions
-from ..inputs import INPUTS
+from ..inputs.kinds import INPUTS
+from ..inputs.tracks import GivenTracks
 from ..protocol import Protocol, leave_one_group_out
 from ..recording import Microphone, Recording, View
 from ..regions import ALL_TIME, union
 from ..settings import RankingMetric, Settings
-from ..tracks import GivenTracks
 from ..turns import Turns
 
 RULES = 1

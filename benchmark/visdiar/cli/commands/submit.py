@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ...inputs import INPUTS
+from ...inputs.kinds import INPUTS
 from .. import options
 from ..terminal import print_json, warn
 from .report import show

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from ...errors import InputError, unknown
-from ...inputs import INPUTS, Input, Medium
+from ...inputs.kinds import INPUTS, Input, Medium
 from ...settings import RankingMetric, Scorer
 from ..text import read_text
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ...display.rendering import render
 from ...display.table import SUFFIXES
-from ...inputs import inputs_of
+from ...inputs.kinds import inputs_of
 from ...results.entry import Entry
 from .. import board_tables, first_format
 from ..rows import rates_by

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats
-from ...inputs import inputs_of
+from ...inputs.kinds import inputs_of
 from ...media.container import opened, origin, packets, video_stream
 from ...recording import Person, Recording
 from ..degraded_media import Copies

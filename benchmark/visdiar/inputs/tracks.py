@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats
-from .errors import InputError
+from ..arrays import Floats
+from ..errors import InputError
 
 if TYPE_CHECKING:
-    from .recording import Recording
+    from ..recording import Recording
 
 LONGEST_GAP = 0.5
 """Seconds. Between rows further apart than this, and than 2.5 usual steps, the face is unseen."""

@@ -1,0 +1,1 @@
+"""What a recording can hold: the kinds of input, and face tracks."""
