@@ -7,6 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+_BUILT_IN = ("visdiar_baselines.", "visdiar_datasets.")
+"""How the modules of the plugins that ship with the harness begin."""
+
 
 def _from_stub(
     package: str, file: str

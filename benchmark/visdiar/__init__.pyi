@@ -64,3 +64,5 @@ from .system import System as System
 from .transfer.models import model_download as model_download
 from .transfer.models import model_file as model_file
 from .turns import Turns as Turns
+
+_BUILT_IN: tuple[str, ...]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, cached_property, partial, update_wrapper
 from typing import Any, TypeVar, cast
 
-from .registry import BUILT_IN
+from . import _BUILT_IN
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -44,7 +44,7 @@ class _Kernel:
 
         try:
             compiled = numba.njit(cache=True, nogil=True, **self._options)(self._function)
-            if self._function.__module__.startswith(BUILT_IN):
+            if self._function.__module__.startswith(_BUILT_IN):
                 compiled._cache = _quick_cache()(self._function)
             return compiled
         except RuntimeError:  # Installation and home are both read-only, as in a container.

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
+from . import _BUILT_IN
 from .errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from .system import System
 
 Kind: TypeAlias = Literal["system", "finder", "dataset", "paper", "overlay", "measure"]
-BUILT_IN = ("visdiar_baselines.", "visdiar_datasets.")
 FROM_FILE = "visdiar_file_"
 TYPED: dict[object, str] = {}
 """The classes that were loaded by a relative `file.py:Class`, with that name."""
@@ -49,7 +49,7 @@ def default(kind: Kind) -> str:
     """The built-in name of a kind that has one."""
     if not (known := names(kind)):
         raise InputError(f"No {kind} is registered. Install visdiar again.")
-    return min(known, key=lambda name: not _entry(kind, name).module.startswith(BUILT_IN))
+    return min(known, key=lambda name: not _entry(kind, name).module.startswith(_BUILT_IN))
 
 
 def _entry(kind: Kind, name: str) -> EntryPoint:
@@ -57,7 +57,7 @@ def _entry(kind: Kind, name: str) -> EntryPoint:
     if not found:
         raise unknown(kind, name, names(kind))
     # A plugin cannot take over a built-in name.
-    return min(found, key=lambda each: not each.module.startswith(BUILT_IN))
+    return min(found, key=lambda each: not each.module.startswith(_BUILT_IN))
 
 
 def load(kind: Kind, name: str) -> Any:

@@ -51,11 +51,17 @@ def parameter_fields(kind: type[System]) -> dict[str, dataclasses.Field[Any]]:
     return {each.name: each for each in dataclasses.fields(kind) if each.init}  # type: ignore[arg-type]
 
 
-@blamed()
 def configure(
     system: str | type[System] | System, parameters: Mapping[str, object] | None = None
 ) -> System:
     """An instance of a system, with parameters converted to their declared types and checked."""
+    with blamed():
+        return _configured(system, parameters)
+
+
+def _configured(
+    system: str | type[System] | System, parameters: Mapping[str, object] | None
+) -> System:
     if isinstance(system, str):
         kind = registry.load_system(system)
     elif isinstance(system, type):

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ... import _BUILT_IN
 from ...digests import digest
 from ...feature import Feature, Series
 from ...locations import cache_folder, replacing
 from ...recording import Recording, View
-from ...registry import BUILT_IN
 from ..workers.usage import Usage
 from . import reads
 from .costs import charge, counted
@@ -43,7 +43,7 @@ class Request:
     @classmethod
     def of(cls, recording: Recording, view: View, feature: Feature, files: str) -> "Request":
         # A built-in feature reads no system's files, so all systems share its rows.
-        own = "" if type(feature).__module__.startswith(BUILT_IN) else files
+        own = "" if type(feature).__module__.startswith(_BUILT_IN) else files
         return cls(view, feature, float(recording.start), float(recording.end), own)
 
     @property

@@ -10,9 +10,10 @@ from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
 
+from ... import _BUILT_IN
 from ...digests import digest, file_digest, sha256
 from ...errors import InputError
-from ...registry import BUILT_IN, origins
+from ...registry import origins
 from ...system import System
 
 HARNESS = Path(__file__).parents[2]
@@ -59,7 +60,7 @@ def use_weights(files: Iterable[object]) -> None:
 
 def files_in_use(owner: Any) -> str:
     """That digest, for a plugin's feature or step. Built-in ones read no system's files."""
-    return "" if owner.__module__.startswith((*BUILT_IN, "visdiar.")) else "".join(_in_use)
+    return "" if owner.__module__.startswith((*_BUILT_IN, "visdiar.")) else "".join(_in_use)
 
 
 def source_digest(cls: Any) -> str:

@@ -18,9 +18,9 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from ... import _BUILT_IN
 from ...digests import digest, file_digest
 from ...locations import cache_folder, replacing
-from ...registry import BUILT_IN
 from .keys import HARNESS, INSTALLED, source_files
 
 Read = tuple[str, str | None]
@@ -54,7 +54,7 @@ def list_name(owner: Any) -> str:
     """The part of a cache key that stands for what this class or function has read."""
     return (
         ""
-        if owner.__module__.startswith((*BUILT_IN, "visdiar."))
+        if owner.__module__.startswith((*_BUILT_IN, "visdiar."))
         else _list(cache_folder(), owner).name
     )
 

@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from ... import _BUILT_IN
 from ...arrays import Floats
 from ...errors import InputError, VisdiarError, some
 from ...feature import Series
 from ...protocol import Example
 from ...recording import Recording
-from ...registry import BUILT_IN
 from ...scores import Scores
 from ...turns import Turns
 from ..cache.features import Request
@@ -95,7 +95,7 @@ class Trial:
         kept = [
             Request.of(self.recording, view, feature, "").file()
             for view, feature in self.model.system.features(self.recording)
-            if type(feature).__module__.startswith(BUILT_IN)
+            if type(feature).__module__.startswith(_BUILT_IN)
         ]
         with _empty_cache() as scratch:
             for file in filter(Path.exists, kept):
