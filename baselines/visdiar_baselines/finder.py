@@ -18,6 +18,8 @@ from .features.lip_motion import STEP, lip_activity
 class FaceFinder(Finder):
     """YuNet's faces, followed by optical flow, and matched across cuts by their colours."""
 
+    disclosures = {"findwho": "The finder was developed on the faces in ten of these clips."}
+
     def downloads(self) -> Iterable[Download]:
         return [face_model_download()]
 

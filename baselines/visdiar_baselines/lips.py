@@ -48,7 +48,7 @@ class Lips(GradedSystem):
         **dict.fromkeys(
             ("is1002b-two", "is1002b-four"), "Its parameters were chosen on this data."
         ),
-        "findwho": "Its tracker and its training rule were developed on ten of these clips.",
+        "findwho": "Its training rule was developed on ten of these clips.",
     }
 
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.5

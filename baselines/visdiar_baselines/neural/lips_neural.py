@@ -30,10 +30,8 @@ class LipsNeural(Pretrained, Lips):
     suits: ClassVar = {"speech": 60}
     disclosures: ClassVar = {
         **Lips.disclosures,
-        **dict.fromkeys(
-            ("findwho/small", "findwho/all"),
-            "Its cues were chosen while seeing a prototype's scores on ten of these clips.",
-        ),
+        "findwho": "Its cues were chosen while seeing a prototype's scores on ten of these clips, "
+        "and its training rule was developed on them.",
     }
 
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.48
