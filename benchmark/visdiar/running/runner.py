@@ -1,6 +1,5 @@
 """Running systems on protocols: the Python side of `bench run`."""
 
-import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,12 +7,11 @@ from typing import Self
 
 from .. import registry
 from ..digests import digest
-from ..errors import InputError, Unsupported
+from ..errors import Unsupported
 from ..inputs.kinds import INPUTS
 from ..locations import data_roots
 from ..protocol import Example, Protocol
 from ..recording import Recording
-from ..results.entry import Whereabouts, read_entry
 from ..results.result import Result
 from ..results.store import Store
 from ..system import System
@@ -29,6 +27,7 @@ from .prediction import decode_missing
 from .preflight import equip
 from .preparation import Preparation
 from .provenance import result_of
+from .saved_runs import save_run
 from .workers.executor import Workers
 
 Dataset = str | Path | Protocol
@@ -86,19 +85,7 @@ class Runner:
         outputs = self._execute(planned)
         result = result_of(planned, outputs, name, self._data)
         if results is not None:
-            store = Store(results)
-            local = Whereabouts(
-                folder=planned.protocol.manifest, data=self._data, sources=_sources(planned)
-            )
-            try:
-                again = replace or _is_rerun(store, result, local)
-                scores = outputs.tuning_scores | outputs.scores or None
-                store.save(result, outputs.turns, scores=scores, whereabouts=local, replace=again)
-            except OSError as error:
-                raise InputError(
-                    f"The result cannot be saved in {results} ({error.strerror}). Make room or "
-                    "name another folder with --results; a rerun resumes from the cache."
-                ) from error
+            save_run(Store(results), result, planned, outputs, self._data, replace)
         return result
 
     def outputs(
@@ -231,29 +218,3 @@ def run(
             replace=replace,
             conditions=conditions,
         )
-
-
-def _sources(planned: Plan) -> tuple[Path, ...]:
-    kind, teacher = type(planned.system), planned.teacher
-    file = Path(inspect.getfile(kind)) if kind.__module__.startswith(registry.FROM_FILE) else None
-    foreign = teacher.manifest != planned.protocol.manifest and planned.system.trains
-    return tuple(filter(None, (file, teacher.manifest if foreign else None)))
-
-
-def _is_rerun(store: Store, result: Result, local: Whereabouts) -> bool:
-    """Whether the stored result of this name came from the same command, and may give way."""
-    try:
-        stored = read_entry(store.folder_of(result))
-    except FileNotFoundError:
-        return True
-    except InputError:  # It may be a sound result of a later release.
-        return False
-    # A source that is gone has been moved; one that is still there is another of the same name.
-    if any(each.exists() for each in set(stored.whereabouts().sources) - set(local.sources)):
-        return False
-    return stored.result.origin == "run" and _bare(stored.result) == _bare(result)
-
-
-def _bare(result: Result) -> tuple[str, str]:
-    """Its command, apart from the folder from which the system's file was named."""
-    return result.method.system, result.command.partition(" --dataset ")[2]
