@@ -17,7 +17,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/references
-      - run: bench verify --strict --results reports/results --summary "$GITHUB_STEP_SUMMARY"
+      # Not strict, since the outputs of some entries are not ours to store.
+      - run: bench verify --results reports/results --summary "$GITHUB_STEP_SUMMARY"
       - run: bench report --results reports/results -o "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@v5
         with:

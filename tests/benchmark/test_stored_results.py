@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from visdiar import Store
+from visdiar.formats import read_turns, write_turns
 from visdiar.publishing import Declaration, submit, verify
 
 FORMAT_1 = Path(__file__).parent / "publishing" / "format-1"
@@ -62,3 +63,12 @@ def test_format_1_shares_a_board_with_newer_results_and_can_be_submitted(tmp_pat
     for signature in old.result.task.signature, new.result.task.signature:
         board = Store(tmp_path / "new").entries(signature)
         assert [each.result.task.signature for each in board] == [new.result.task.signature] * 2
+
+
+def test_the_entries_without_outputs_hold_the_scores_of_their_authors_files(tmp_path, real_data):
+    entries = [each for each in Store(PUBLISHED).entries() if not each.rescorable]
+    for entry in entries:
+        folder = shutil.copytree(entry.folder, tmp_path / entry.folder.name)
+        outputs = read_turns(real_data / "outputs" / f"{entry.result.name}.rttm")
+        write_turns(folder / "output.rttm", {id: outputs[id] for id in entry.result.recordings})
+    assert len(entries) == 7 and verify(tmp_path, data=[real_data]).passed(strict=True)
