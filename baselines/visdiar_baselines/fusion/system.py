@@ -140,6 +140,7 @@ class FusionAv(Fusion):
     """Fusion that listens too, and follows the video wherever the sound drops out."""
 
     optional_inputs = (*Fusion.optional_inputs, "audio", "headsets")
+    partial_inputs = True
     suits: ClassVar = {"speech": 35}
 
     headsets: bool = True
@@ -156,7 +157,8 @@ class FusionAv(Fusion):
         self.hearing = Stack(lessons, self.seed)
 
     def judge(self, cues: Cues) -> Floats:
-        heard = [np.isfinite(cues[name]).any(2) for name in SOUND_CUES if name in self.hearing.cues]
+        sounds = (name for name in SOUND_CUES if name in self.hearing.cues and name in cues)
+        heard = [np.isfinite(cues[name]).any(2) for name in sounds]
         hearing, seeing = self.hearing.probabilities(cues), super().judge(cues)
         return np.where(np.any(heard, axis=0), hearing, seeing)
 
