@@ -1,5 +1,6 @@
 """Running systems on protocols: the Python side of `bench run`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from ..digests import digest
 from ..errors import Unsupported
 from ..inputs.kinds import INPUTS
 from ..locations import data_roots
-from ..protocol import Example, Protocol
+from ..protocol import Download, Example, Protocol
 from ..recording import Recording
 from ..results.result import Result
 from ..results.store import Store
@@ -143,16 +144,23 @@ class Runner:
         train: Dataset | None = None,
         conditions: Conditions | None = None,
     ) -> None:
-        """Decode each camera once for all these systems. Faults are left for each run to report."""
+        """Decode each camera once for those of these systems that have the same models.
+
+        One decode for all would charge a light system with a network's memory. Faults are left for
+        each run to report.
+        """
         self._workers.executor.restart()
         _reread()
-        requests: list[Request] = []
+        requests: dict[frozenset[Download], list[Request]] = defaultdict(list)
         for system in systems:
             with suppress(Exception, SystemExit):
                 planned = self._plan(system, dataset, train, conditions)
                 equip(planned, (recording for _, recording in planned.read()))
-                requests += Execution(planned, self._workers).requests()
-        decode_missing(requests, self._workers, "Decoding")
+                wanted = Execution(planned, self._workers).requests()
+                requests[frozenset(system.downloads())] += wanted
+        for models in sorted(requests, key=len):
+            self._workers.executor.restart()
+            decode_missing(requests[models], self._workers, "Decoding")
         self._workers.executor.restart()
 
     def _plan(
