@@ -172,7 +172,7 @@ def _remarks(row: PublishedRow, outcome: Result | NotRun) -> list[str]:
         said = ["not run: " + without_folders(outcome.reason.partition("\n")[0])]
     else:
         said = [*outcome.notes, outcome.unranked, *outcome.failures.values(), outcome.seating_note]
-        said.append(labels.disclosure(outcome))
+        said += labels.disclosures([outcome])
     return list(dict.fromkeys(filter(None, [*said, row.note])))
 
 

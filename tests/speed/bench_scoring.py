@@ -59,7 +59,7 @@ def in_memory(what, cases, with_pyannote=True):
     ours, theirs = side_by_side(
         lambda: der(metrics.DiarizationErrorRate(), cases), lambda: spyder.DER(*lists), rounds=7
     )
-    yield ratio(f"{what}, from `Turns`, against spy-der", ours, theirs, 4)
+    yield ratio(f"{what}, from `Turns`, against spy-der", ours, theirs, 10)
     if with_pyannote:
         annotations, values = for_pyannote(cases), []
         [stock] = side_by_side(
@@ -67,7 +67,7 @@ def in_memory(what, cases, with_pyannote=True):
         )
         assert abs(values[0] - value) < 1e-9
         [converting] = side_by_side(lambda: der(metrics.DiarizationErrorRate(), annotations))
-        yield ratio(f"{what}, from `Turns`, against pyannote.metrics", ours, stock, 200)
+        yield ratio(f"{what}, from `Turns`, against pyannote.metrics", ours, stock, 600)
         yield ratio(f"{what}, from `Annotation`s, against pyannote.metrics", converting, stock, 75)
 
 

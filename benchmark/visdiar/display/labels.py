@@ -1,6 +1,7 @@
 """What reports call metrics, groups of inputs and sources, so that they all say the same."""
 
 import json
+import re
 from collections.abc import Iterable
 
 from pydantic import JsonValue
@@ -71,10 +72,18 @@ def marked(result: Result) -> str:
     return result.label + mark(result)
 
 
-def disclosure(result: Result) -> str:
-    """The note to which a result's mark points, if it has one."""
-    said = result.method.disclosure
-    return said and f"{DISCLOSED} Development figure of {result.label}: {said}"
+def disclosures(results: Iterable[Result]) -> list[str]:
+    """The notes to which these results' marks point, with each sentence said once."""
+    marked = [each for each in results if each.method.disclosure]
+    names: dict[str, list[str]] = {}
+    for each in marked:
+        for sentence in re.split(r"(?<=[a-z]{3}\.) (?=[A-Z])", each.method.disclosure):
+            names.setdefault(sentence, []).append(each.label)
+    sentences: dict[str, list[str]] = {}
+    for sentence, own in sorted(names.items(), key=lambda pair: -len(pair[1])):
+        who = "each marked row" if 2 < len(own) == len(marked) else ", ".join(own)
+        sentences.setdefault(who, []).append(sentence)
+    return [f"{DISCLOSED} Development figure of {k}: {' '.join(v)}" for k, v in sentences.items()]
 
 
 def provisions(result: Result) -> list[str]:

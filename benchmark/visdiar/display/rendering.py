@@ -48,7 +48,6 @@ def _environment() -> jinja2.Environment:
         "signed": Column("", 2, signed=True).show,
         "counted": counted,
         "data_url": _data_url,
-        "disclosure": labels.disclosure,
         "prose": _prose,
     }
     environment.globals |= {"labels": labels, "METRICS": METRICS}

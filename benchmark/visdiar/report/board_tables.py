@@ -68,7 +68,7 @@ def group_table(board: Leaderboard) -> Table | None:
 
 def _small_print(caveat: str, rows: Iterable[Row]) -> str:
     """What a chart of these rows must say when it stands alone."""
-    disclosures = (labels.disclosure(row.result) for row in rows if row.result)
+    disclosures = labels.disclosures(row.result for row in rows if row.result)
     return " ".join(filter(None, (caveat, *disclosures)))
 
 

@@ -20,7 +20,7 @@ from ..scoring import METRICS
 from ..scoring.statistics import ALPHA
 from . import first_format, timelines
 from .lookup import choose, only
-from .rows import Row, caveat, tallies_by
+from .rows import Row, caveat, tallies_by, warnings
 from .standings import rows_of
 
 
@@ -86,7 +86,7 @@ class PairedResults:
     @property
     def warnings(self) -> list[str]:
         """Why the contest may be unfair."""
-        found = [warning for row in self.rows for warning in row.warnings]
+        found = warnings(self.rows)
         pair = self.a, self.b
         if labels.group(self.a.method)[:-1] != labels.group(self.b.method)[:-1]:
             used = (f"{each.label} used {labels.inputs(each)}" for each in pair)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 from .. import scoring
@@ -59,15 +58,6 @@ class Row:
     def competes(self) -> bool:
         return bool(self.result and not self.result.method.chance and not self.unranked)
 
-    @cached_property
-    def warnings(self) -> list[str]:
-        """Why its figures cannot be taken at face value."""
-        said = [self.unranked and f"{self.label} is unranked: {self.unranked}."]
-        if self.result:
-            said.append(labels.disclosure(self.result))
-            said += labels.gathered([(self.label, self.result.seating_note)])
-        return list(filter(None, said))
-
     def figure(self, metric: str, rivals: Iterable["Row"] = ()) -> Styled:
         """One of its rates, in bold if it has `rivals` and none shows a better figure."""
         value, sign = self.rates.get(metric), 1 if METRICS[metric].lower_is_better else -1
@@ -109,9 +99,17 @@ def csv_facts(row: Row, task: Task) -> list[str]:
     return [row.unranked, row.disclosure, *own, "" if row.quoted else task.signature]
 
 
+def warnings(rows: Sequence[Row]) -> list[str]:
+    """Why the figures of these rows cannot be taken at face value."""
+    results = [row.result for row in rows if row.result]
+    said = [f"{row.label} is unranked: {row.unranked}." for row in rows if row.unranked]
+    seating = labels.gathered((each.label, each.seating_note) for each in results)
+    return said + labels.disclosures(results) + seating
+
+
 def notes(rows: Sequence[Row]) -> list[str]:
     """What to say under a table of these rows."""
-    said = [warning for row in rows for warning in row.warnings]
+    said = warnings(rows)
     said += labels.gathered((row.label, row.remark) for row in rows)
     systems = [row.result for row in rows if row.result and not row.result.method.chance]
     had = [(each.label, fact) for each in systems for fact in labels.provisions(each)]

@@ -14,7 +14,7 @@ from ..results.entry import Entry
 from ..results.result import Result, Task
 from ..scoring import METRICS
 from . import first_format
-from .rows import Row, caveat, rates_of, tallies_by
+from .rows import Row, caveat, rates_of, tallies_by, warnings
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,10 @@ class Leaderboard:
         """Whether its score is better than every chance row's."""
         chance = self.best_chance
         return not chance or _loss(row, self.task.metric) < _loss(chance, self.task.metric) - 1e-9
+
+    def warnings(self, rows: Sequence[Row]) -> list[str]:
+        """Those of some of its rows, for a template."""
+        return warnings(rows)
 
     @property
     def notes(self) -> list[str]:
