@@ -128,9 +128,11 @@ def _advance(
         for x in range(history.shape[1]):
             a, b = now[y, x], before[y, x]
             moved = np.uint8(max(a, b) - min(a, b)) > least  # D, by frame differencing.
-            left = np.uint8(FRESH) if moved else np.uint8(max(history[y, x], elapsed) - elapsed)
+            # No branch: it would need a masked load of bytes, which AVX2 lacks.
+            fresh = np.uint8(np.uint8(moved) * np.uint8(FRESH))
+            left = max(fresh, np.uint8(max(history[y, x], elapsed) - elapsed))
             history[y, x] = left  # Equation 2.
-            bands[band, x] += np.uint8(left > 0)  # Equation 1.
+            bands[band, x] += min(left, np.uint8(1))  # Equation 1.
     total = np.uint32(0)
     for count in bands.ravel():
         total = np.uint32(total + count)
