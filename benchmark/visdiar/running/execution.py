@@ -117,11 +117,8 @@ def label(
     setup: Setup, recordings: Sequence[Recording], examples: Sequence[Example], workers: Workers
 ) -> Outputs:
     """The system's turns on recordings without a reference, after training on `examples`."""
-    predictor, system, threshold = (
-        Predictor(setup, workers),
-        setup.system,
-        setup.conditions.threshold,
-    )
+    system, threshold = setup.system, setup.conditions.threshold
+    predictor = Predictor(setup, workers)
     train = predictor.preparation.examples(None, examples if system.trains else ())
     batch, tuned = Batch(train, predictor.preparation.recordings(recordings)), Batch(train, ())
     untunable = "it gives scores, and there is no annotated recording to fit their threshold on"
@@ -135,8 +132,8 @@ def label(
         decision = scoring.fit_decision(
             pairs, Settings(), "der", named=False, latency=system.latency
         )
-    for id, recording in outputs.recordings.items():
-        if decision:
+    if decision:
+        for id, recording in outputs.recordings.items():
             turns = decision.apply(outputs.scores[id], recording.end)
             outputs.turns[id] = turns.crop(recording.start, recording.end)
     _report(outputs, [batch], [tuned])

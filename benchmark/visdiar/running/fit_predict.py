@@ -24,7 +24,7 @@ from .cache.keys import (
     files_digest,
     source_digest,
     source_files,
-    use_weights,
+    use_files,
     weight_files,
 )
 from .workers.usage import Usage
@@ -66,7 +66,7 @@ class Model:
         return replace(self, key=digest(self.key, examples), trained=bool(examples))
 
     def begin(self, recordings: Iterable[Recording]) -> None:
-        use_weights([self.files])
+        use_files(self.files)
         reads.ignore(path for each in recordings for path in each.files())
 
     @property

@@ -4,7 +4,7 @@ import ast
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -53,9 +53,9 @@ def named_paths(value: object) -> Iterator[Path]:
             yield from named_paths(each)
 
 
-def use_weights(files: Iterable[object]) -> None:
+def use_files(files: str) -> None:
     """Give the `files_digest` of the system that runs in this worker from now on."""
-    _in_use[:] = map(str, files)
+    _in_use[:] = [files]
 
 
 def files_in_use(owner: Any) -> str:
